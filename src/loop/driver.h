@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "src/loop/job.h"
+#include "src/loop/task.h"
+
+namespace gyre {
+
+class Loop;
+
+// Why the clock is being read.
+enum class ClockUse : std::uint8_t {
+  kArmTimer,     // To give a timer its deadline.
+  kTimersPhase,  // To decide which timers are due.
+  kScript,       // For Date, performance.now or hrtime.
+};
+
+// The seam between a loop and the world: everything that can differ between two runs of one script
+// comes through here. This class is the real world. Virtual time, exploring and replay override it.
+class Driver {
+ public:
+  explicit Driver(Loop& loop);
+  Driver(const Driver&) = delete;
+  Driver& operator=(const Driver&) = delete;
+  virtual ~Driver() = default;
+
+  // Milliseconds since the loop began, with a fraction. `timer` is set for kArmTimer.
+  virtual double Now(ClockUse use, TaskId timer);
+  // Milliseconds since 1970.
+  virtual double WallClock();
+  // How many real milliseconds libuv may let pass before it looks for timers due at `deadline`.
+  virtual std::uint64_t TimeUntil(double deadline);
+
+  // Has the job run, and then passes it to `Loop::Deliver` in a poll phase.
+  virtual void Submit(std::unique_ptr<Job> job);
+
+  virtual void BeforePoll() {}
+  virtual void AfterPoll() {}
+
+  // The script is about to change something outside the process.
+  virtual void BeforeEffect() {}
+  // The script has started a source of events whose timing no driver decides.
+  virtual void OnUncontrolledSource(std::string_view /*label*/) {}
+
+  // The monotonic clock's value in milliseconds when `Now` was zero.
+  [[nodiscard]] std::uint64_t origin() const { return origin_; }
+
+ protected:
+  [[nodiscard]] Loop& loop() const { return loop_; }
+
+ private:
+  Loop& loop_;
+  std::uint64_t origin_;
+};
+
+}  // namespace gyre

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <uv.h>
+
+#include <string_view>
+#include <utility>
+
+#include "src/loop/observer.h"
+#include "src/loop/task.h"
+
+namespace gyre {
+
+// One piece of work for the thread pool. It owns its inputs, and the loop owns it until delivery.
+class Job {
+ public:
+  explicit Job(std::string_view label) : label_(label) {}
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  virtual ~Job() = default;
+
+  // Does the work, on any thread.
+  void Run();
+
+  [[nodiscard]] TaskId id() const { return id_; }
+  [[nodiscard]] std::string_view label() const { return label_; }
+  uv_work_t& request() { return request_; }
+
+ private:
+  friend class Loop;
+
+  virtual void Work() = 0;
+  virtual void Complete() = 0;
+
+  TaskId id_ = kNoTask;
+  std::string_view label_;
+  bool is_timed_ = false;
+  JobTiming timing_;
+  uv_work_t request_{};
+};
+
+// A job made of a function for the pool, and one that takes its result on the loop's thread.
+template <class WorkFunction, class DoneFunction>
+class FunctionJob final : public Job {
+ public:
+  FunctionJob(std::string_view label, WorkFunction work, DoneFunction done)
+      : Job(label), work_(std::move(work)), done_(std::move(done)) {}
+
+ private:
+  void Work() override { result_ = work_(); }
+  void Complete() override { done_(std::move(result_)); }
+
+  WorkFunction work_;
+  DoneFunction done_;
+  std::invoke_result_t<WorkFunction&> result_{};
+};
+
+}  // namespace gyre

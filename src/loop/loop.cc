@@ -1,0 +1,132 @@
+#include "src/loop/loop.h"
+
+#include <cmath>
+#include <string>
+
+#include "src/base/result.h"
+#include "src/loop/handle.h"
+
+namespace gyre {
+
+Loop::Loop() : driver_(std::make_unique<Driver>(*this)) {
+  if (const int status = uv_loop_init(&uv_); status < 0) {
+    Panic(std::string("cannot create an event loop: ") + uv_strerror(status));
+  }
+  uv_.data = this;
+  uv_timer_init(&uv_, &timer_);
+  uv_prepare_init(&uv_, &prepare_);
+  uv_check_init(&uv_, &check_);
+  uv_idle_init(&uv_, &idle_);
+  uv_unref(AsHandle(&timer_));
+  uv_unref(AsHandle(&prepare_));
+  uv_unref(AsHandle(&check_));
+}
+
+Loop::~Loop() {
+  uv_walk(
+      &uv_,
+      [](uv_handle_t* handle, void* /*unused*/) {
+        if (uv_is_closing(handle) == 0) uv_close(handle, nullptr);
+      },
+      nullptr);
+  uv_run(&uv_, UV_RUN_DEFAULT);
+  uv_loop_close(&uv_);
+}
+
+void Loop::Attach(Client& client, QueueState& queues) {
+  client_ = &client;
+  queues_ = &queues;
+  uv_prepare_start(&prepare_, [](uv_prepare_t* handle) { From(handle->loop).OnPrepare(); });
+  uv_check_start(&check_, [](uv_check_t* handle) { From(handle->loop).OnCheck(); });
+}
+
+void Loop::Run() { uv_run(&uv_, UV_RUN_DEFAULT); }
+
+void Loop::SyncWithQueues() {
+  if (queues_->timers_due != armed_for_) ArmTimer();
+
+  if (const bool holds = queues_->timer_refs > 0; holds != timers_hold_loop_) {
+    timers_hold_loop_ = holds;
+    (holds ? uv_ref : uv_unref)(AsHandle(&timer_));
+  }
+  if (const bool holds = queues_->immediate_refs > 0; holds != immediates_hold_loop_) {
+    immediates_hold_loop_ = holds;
+    if (holds) {
+      uv_idle_start(&idle_, [](uv_idle_t* /*unused*/) {});
+    } else {
+      uv_idle_stop(&idle_);
+    }
+  }
+}
+
+void Loop::ArmTimer() {
+  armed_for_ = queues_->timers_due;
+  if (armed_for_ == kNever) {
+    uv_timer_stop(&timer_);
+    return;
+  }
+  uv_timer_start(
+      &timer_, [](uv_timer_t* handle) { From(handle->loop).OnTimer(); },
+      driver_->TimeUntil(armed_for_), 0);
+}
+
+void Loop::OnTimer() {
+  armed_for_ = kNever;
+  EnterPhase(Phase::kTimers);
+  const double now = std::floor(driver_->Now(ClockUse::kTimersPhase, kNoTask));
+  if (now >= queues_->timers_due) client_->RunTimers(now);
+  SyncWithQueues();
+}
+
+void Loop::OnPrepare() {
+  EnterPhase(Phase::kPoll);
+  // libuv works out how long to block from its cached time, which callbacks have made stale.
+  if (armed_for_ != kNever && !immediates_hold_loop_) uv_update_time(&uv_);
+  driver_->BeforePoll();
+}
+
+void Loop::OnCheck() {
+  driver_->AfterPoll();
+  EnterPhase(Phase::kCheck);
+  if (queues_->immediates_queued > 0) client_->RunImmediates();
+}
+
+void Loop::Submit(std::unique_ptr<Job> job) {
+  job->id_ = Announce(TaskKind::kJob, job->label());
+  job->is_timed_ = is_observed();
+  driver_->Submit(std::move(job));
+}
+
+void Loop::Deliver(std::unique_ptr<Job> job) {
+  Notify(&Observer::OnJobRan, job->id(), job->timing_);
+  const TaskScope scope(*this, job->id());
+  job->Complete();
+  Notify(&Observer::OnRetired, job->id());
+}
+
+void Loop::AdoptHandle(std::unique_ptr<Handle> handle) {
+  handle->uv_handle()->data = handle.get();
+  handle->id_ = Announce(TaskKind::kHandle, handle->label());
+  driver_->OnUncontrolledSource(handle->label());
+  const TaskId id = handle->id_;
+  handles_.emplace(id, std::move(handle));
+}
+
+Handle* Loop::FindHandle(TaskId id) const {
+  const auto found = handles_.find(id);
+  if (found == handles_.end() || uv_is_closing(found->second->uv_handle()) != 0) return nullptr;
+  return found->second.get();
+}
+
+TaskId Loop::Announce(TaskKind kind, std::string_view label) {
+  last_id_ += 2;
+  Notify(&Observer::OnScheduled, Task{.id = last_id_, .kind = kind, .label = label});
+  return last_id_;
+}
+
+void Loop::EnterPhase(Phase phase) {
+  phase_ = phase;
+  Notify(&Observer::OnPhase, phase);
+}
+
+}  // namespace gyre

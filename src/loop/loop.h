@@ -1,0 +1,137 @@
+#pragma once
+
+#include <uv.h>
+
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "src/loop/driver.h"
+#include "src/loop/job.h"
+#include "src/loop/observer.h"
+#include "src/loop/queue_state.h"
+#include "src/loop/task.h"
+
+namespace gyre {
+
+class Handle;
+
+// One libuv loop, with the handles that give it a timers phase and a check phase.
+class Loop {
+ public:
+  // Whoever holds the queues of timers and immediates.
+  class Client {
+   public:
+    virtual ~Client() = default;
+    virtual void RunTimers(double now) = 0;
+    virtual void RunImmediates() = 0;
+  };
+
+  // Names the task on whose behalf native code calls into JavaScript.
+  class TaskScope {
+   public:
+    TaskScope(Loop& loop, TaskId id) : loop_(loop), outer_(std::exchange(loop.current_task_, id)) {}
+    TaskScope(const TaskScope&) = delete;
+    TaskScope& operator=(const TaskScope&) = delete;
+    ~TaskScope() { loop_.current_task_ = outer_; }
+
+   private:
+    Loop& loop_;
+    TaskId outer_;
+  };
+
+  Loop();
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop();
+
+  static Loop& From(const uv_loop_t* uv) { return *static_cast<Loop*>(uv->data); }
+
+  // Set-up, before anything is scheduled.
+  void Attach(Client& client, QueueState& queues);
+  void SetDriver(std::unique_ptr<Driver> driver) { driver_ = std::move(driver); }
+  void AddObserver(Observer& observer) { observers_.push_back(&observer); }
+
+  // Turns until nothing referenced is left.
+  void Run();
+  [[nodiscard]] bool IsAlive() const { return uv_loop_alive(&uv_) != 0; }
+
+  // Makes libuv's handles agree with the queues, after JavaScript may have changed them.
+  void SyncWithQueues();
+  // Asks the driver again how long the timers can wait.
+  void ArmTimer();
+
+  // Runs `work` on the pool, and later calls `done` with its result in a poll phase.
+  template <class Work, class Done>
+  void Submit(std::string_view label, Work work, Done done) {
+    Submit(std::make_unique<FunctionJob<Work, Done>>(label, std::move(work), std::move(done)));
+  }
+  void Submit(std::unique_ptr<Job> job);
+  void Deliver(std::unique_ptr<Job> job);
+
+  // Takes a handle whose libuv part is initialised. It lives until its close callback.
+  template <class HandleType>
+  HandleType& Adopt(std::unique_ptr<HandleType> handle) {
+    HandleType& adopted = *handle;
+    AdoptHandle(std::move(handle));
+    return adopted;
+  }
+  // Null unless the handle is open.
+  [[nodiscard]] Handle* FindHandle(TaskId id) const;
+
+  // Gives a task of C++ its id, and tells the observers of it.
+  TaskId Announce(TaskKind kind, std::string_view label);
+  void EnterPhase(Phase phase);
+
+  template <class... Parameters, class... Arguments>
+  void Notify(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
+    for (Observer* observer : observers_) (observer->*event)(arguments...);
+  }
+
+  uv_loop_t* uv() { return &uv_; }
+  Driver& driver() { return *driver_; }
+  QueueState& queues() { return *queues_; }
+  [[nodiscard]] bool is_observed() const { return !observers_.empty(); }
+  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] TaskId current_task() const { return current_task_; }
+
+ private:
+  friend class Handle;
+
+  static constexpr double kNever = std::numeric_limits<double>::infinity();
+
+  void AdoptHandle(std::unique_ptr<Handle> handle);
+  void OnTimer();
+  void OnPrepare();
+  void OnCheck();
+
+  uv_loop_t uv_{};
+  uv_timer_t timer_{};  // Stands for all of the script's timers.
+  uv_prepare_t prepare_{};
+  uv_check_t check_{};
+  uv_idle_t idle_{};  // Active while immediates hold the loop: it keeps poll from blocking.
+
+  std::unique_ptr<Driver> driver_;
+  std::vector<Observer*> observers_;
+  std::unordered_map<TaskId, std::unique_ptr<Handle>> handles_;
+  Client* client_ = nullptr;
+  QueueState* queues_ = nullptr;
+
+  double armed_for_ = kNever;
+  bool timers_hold_loop_ = false;
+  bool immediates_hold_loop_ = false;
+  Phase phase_ = Phase::kMain;
+  TaskId last_id_ = kNoTask;
+  TaskId current_task_ = kNoTask;
+};
+
+// Every libuv handle type starts with the fields of `uv_handle_t`.
+template <class Uv>
+uv_handle_t* AsHandle(Uv* handle) {
+  return reinterpret_cast<uv_handle_t*>(handle);
+}
+
+}  // namespace gyre
