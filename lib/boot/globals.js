@@ -1,0 +1,31 @@
+// The global names beyond the language's own.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { queueMicrotask } from 'gyre:loop/microtasks';
+import console from 'gyre:node/console';
+import process from 'gyre:node/process';
+import timers from 'gyre:node/timers';
+
+const { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval, clearImmediate } =
+  timers;
+
+Object.assign(globalThis, {
+  global: globalThis,
+  setTimeout,
+  setInterval,
+  setImmediate,
+  clearTimeout,
+  clearInterval,
+  clearImmediate,
+  queueMicrotask,
+});
+defineValues(globalThis, { console, process });
+Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
+
+/** @type {Record<string, string[]>} Modules, and the exports of each that are globals. */
+const LAZY_GLOBALS = {};
+
+for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
+  for (const name of names) defineLazy(globalThis, name, () => loadBuiltin(specifier)[name], false);
+}

@@ -1,0 +1,17 @@
+// What C++ calls by name. This module and all that it imports are evaluated at build time, into the
+// snapshot: at their top level they must not read the process, use `Intl`, or touch what V8 adds
+// only at run time (`WebAssembly`, `SharedArrayBuffer`, `DisposableStack`).
+
+import 'gyre:boot/globals';
+import { queueState } from 'gyre:loop/state';
+
+export { start } from 'gyre:boot/start';
+export { formatStack } from 'gyre:internal/stack';
+export { runImmediates } from 'gyre:loop/immediates';
+export { noteLateHandler, noteRejection, reportRejections } from 'gyre:loop/rejections';
+export { runTicks } from 'gyre:loop/ticks';
+export { runTimers } from 'gyre:loop/timer_queue';
+export { emitBeforeExit, emitExit, finalExitCode } from 'gyre:process/exit';
+export { handleUncaught } from 'gyre:process/uncaught';
+
+export const getQueueState = () => queueState;

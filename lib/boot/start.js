@@ -1,0 +1,17 @@
+import { launch } from 'gyre:boot/launch';
+import { mode } from 'gyre:loop/state';
+import { runMain } from 'gyre:modules/main';
+import { isObserved } from 'gyre:native/loop';
+import { initializeProcess } from 'gyre:node/process';
+
+/**
+ * The first crossing: fills in what the snapshot could not know, and runs the script.
+ * @param {typeof launch} description
+ */
+export function start(description) {
+  Object.assign(launch, description);
+  mode.drainsAfterEach = launch.ordering === 'node';
+  mode.isObserved = isObserved();
+  initializeProcess();
+  runMain();
+}

@@ -1,0 +1,3 @@
+export function inspect(value, _options) {
+  return Error.isError(value) ? value.stack : String(value);
+}

@@ -1,0 +1,40 @@
+// Kinds of property that plain assignment cannot make.
+
+/**
+ * Adds properties that can be replaced but are not enumerated, as a class's methods are.
+ * @param {object} target
+ * @param {Record<PropertyKey, unknown>} values
+ */
+export function defineValues(target, values) {
+  for (const key of Reflect.ownKeys(values)) {
+    Object.defineProperty(target, key, { value: values[key], writable: true, configurable: true });
+  }
+}
+
+/**
+ * Adds a property whose value is made on first use, and which is an ordinary one from then on.
+ * @param {object} target
+ * @param {PropertyKey} key
+ * @param {() => unknown} make
+ * @param {boolean} [enumerable]
+ */
+export function defineLazy(target, key, make, enumerable = true) {
+  /**
+   * @this {object | undefined}
+   * @param {unknown} value
+   */
+  function set(value) {
+    Reflect.defineProperty(this ?? target, key, {
+      value,
+      writable: true,
+      enumerable,
+      configurable: true,
+    });
+  }
+  function get() {
+    const value = make();
+    set.call(target, value);
+    return value;
+  }
+  Object.defineProperty(target, key, { get, set, enumerable, configurable: true });
+}

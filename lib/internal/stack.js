@@ -1,0 +1,51 @@
+// The text of `error.stack`.
+
+import { codedErrorToString } from 'gyre:internal/errors';
+
+const errorToString = Error.prototype.toString;
+
+/** @param {string | null | undefined} file */
+export const isRuntimeFile = (file) => typeof file === 'string' && file.startsWith('gyre:');
+
+/**
+ * Leaves out gyre's own frames, and the engine's functions (such as `Array.map`) that they called.
+ * @param {NodeJS.CallSite[]} sites Innermost first.
+ */
+function scriptFrames(sites) {
+  let isInRuntime = false;
+  const shown = [];
+  for (let i = sites.length - 1; i >= 0; i--) {
+    if (sites[i].getLineNumber() !== null) isInRuntime = isRuntimeFile(sites[i].getFileName());
+    if (!isInRuntime) shown.push(sites[i]);
+  }
+  return shown.reverse();
+}
+
+/**
+ * @param {Error} error
+ * @param {NodeJS.CallSite[]} sites
+ */
+function prepareStackTrace(error, sites) {
+  const describe = error.toString === codedErrorToString ? codedErrorToString : errorToString;
+  return [Reflect.apply(describe, error, []), ...scriptFrames(sites)].join('\n    at ');
+}
+
+Object.defineProperty(Error, 'prepareStackTrace', {
+  value: prepareStackTrace,
+  writable: true,
+  configurable: true,
+});
+
+/**
+ * @param {Error} error
+ * @param {NodeJS.CallSite[]} sites
+ * @param {typeof globalThis} realm The global object of the context that made the error.
+ */
+export function formatStack(error, sites, realm) {
+  const owner = typeof realm.Error?.prepareStackTrace === 'function' ? realm.Error : Error;
+  const prepare = owner.prepareStackTrace;
+  return Reflect.apply(typeof prepare === 'function' ? prepare : prepareStackTrace, owner, [
+    error,
+    sites,
+  ]);
+}

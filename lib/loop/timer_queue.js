@@ -1,0 +1,195 @@
+// Arming timers, and the timers phase in both orderings.
+
+import { setAsyncContext } from 'gyre:loop/context';
+import { mode, queueState } from 'gyre:loop/state';
+import { addBond, lastRunnableDeadline, removeBond } from 'gyre:loop/timer_bonds';
+import { discard, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
+import {
+  CLOCK,
+  CROSSINGS,
+  drain,
+  INTERVAL,
+  noteCallbackBegin,
+  noteCallbackEnd,
+  noteRefChanged,
+  noteRetired,
+  noteScheduled,
+  readClockForTimer,
+  TIMEOUT,
+  TIMER_REFS,
+  TIMERS_DUE,
+} from 'gyre:native/loop';
+
+/** @import { Timeout } from 'gyre:loop/timers' */
+/** @import { TimerList } from 'gyre:loop/timer_lists' */
+
+const { apply } = Reflect;
+const { floor, max } = Math;
+
+/** @type {Map<string, Timeout>} The live timers whose numeric id a script has asked for. */
+export const timersById = new Map();
+
+let armings = 0;
+
+/** @param {Timeout} timer */
+function readClock(timer) {
+  readClockForTimer(timer.id);
+  return queueState[CLOCK];
+}
+
+/**
+ * Starts a timer's delay from now, whether it is new, pending or has fired.
+ * @param {Timeout} timer
+ */
+export function arm(timer) {
+  const clock = readClock(timer);
+  if (timer._destroyed) {
+    timer._destroyed = false;
+    if (timer.holdsLoop) queueState[TIMER_REFS]++;
+  }
+  enqueue(timer, clock);
+}
+
+/**
+ * @param {Timeout} timer
+ * @param {number} clock
+ */
+function enqueue(timer, clock) {
+  dequeue(timer);
+  const start = floor(clock);
+  const delay = floor(timer._idleTimeout);
+  const deadline = start + delay;
+  timer._idleStart = start;
+  timer.order = ++armings;
+  const list = listFor(delay, deadline, timer.order);
+
+  if (!mode.drainsAfterEach) {
+    const isClose = list.armedIn === queueState[CROSSINGS] && clock - list.armedAt < 1;
+    timer.isBonded = isClose && list.last?._idleStart === start - 1;
+    if (timer.isBonded) addBond(deadline);
+    list.armedAt = clock;
+    list.armedIn = queueState[CROSSINGS];
+  }
+  list.append(timer);
+  if (deadline < queueState[TIMERS_DUE]) queueState[TIMERS_DUE] = deadline;
+
+  if (mode.isObserved) {
+    noteScheduled(timer.id, timer._repeat ? INTERVAL : TIMEOUT, delay);
+    if (!timer.holdsLoop) noteRefChanged(timer.id, false);
+  }
+}
+
+/** @param {Timeout} timer */
+function dequeue(timer) {
+  const { list } = timer;
+  if (list === null) return;
+  if (timer.isBonded) removeBond(timer._idleStart + list.delay);
+  list.remove(timer);
+}
+
+/** @param {Timeout} timer */
+function retire(timer) {
+  if (timer._destroyed) return;
+  timer._destroyed = true;
+  if (timer.holdsLoop) queueState[TIMER_REFS]--;
+  if (timersById.size > 0) timersById.delete(`${timer.id}`);
+  if (mode.isObserved) noteRetired(timer.id);
+}
+
+/** @param {Timeout} timer */
+export function disarm(timer) {
+  const { list } = timer;
+  dequeue(timer);
+  retire(timer);
+  // Node keeps the list of an unreferenced timer, with its old place among the others.
+  if (list?.first === null && (timer.holdsLoop || !mode.drainsAfterEach)) {
+    discard(list);
+    queueState[TIMERS_DUE] = firstDue();
+  }
+}
+
+function firstDue() {
+  return firstList()?.due ?? Number.POSITIVE_INFINITY;
+}
+
+/**
+ * Runs the timers that are due at `now`, which stands still for the whole phase
+ * (core-timers-batch-clock-is-frozen). After a handled throw it is called again and goes on.
+ * @param {number} now
+ */
+export function runTimers(now) {
+  if (mode.drainsAfterEach) runListByList(now);
+  else runByDeadline(lastRunnableDeadline(now));
+  queueState[TIMERS_DUE] = max(firstDue(), now + 1);
+}
+
+/**
+ * The `phase` ordering: by deadline, then by arming (core-timers-order-by-deadline).
+ * @param {number} lastDeadline
+ */
+function runByDeadline(lastDeadline) {
+  for (let list = firstList(); list !== undefined && list.due <= lastDeadline; list = firstList()) {
+    const timer = list.first;
+    if (timer === null) discard(list);
+    else if (timer.order === list.order) fire(timer);
+    else reschedule(list, timer._idleStart + list.delay, timer.order);
+  }
+}
+
+/**
+ * The `node` ordering: a due list runs all its due timers
+ * (core-timers-same-duration-list-runs-together). Each drain comes before the next callback rather
+ * than after the last, so a thrower's sibling goes before its ticks
+ * (core-throw-in-timer-resumes-batch).
+ * @param {number} now
+ */
+function runListByList(now) {
+  let owesDrain = false;
+  for (let list = firstList(); list !== undefined && list.due <= now; list = firstList()) {
+    if (owesDrain) drain();
+    runList(list, now);
+    owesDrain = true;
+  }
+}
+
+/**
+ * @param {TimerList} list
+ * @param {number} now
+ */
+function runList(list, now) {
+  let owesDrain = false;
+  for (let timer = list.first; timer !== null; timer = list.first) {
+    const deadline = timer._idleStart + list.delay;
+    if (deadline > now) {
+      reschedule(list, deadline, ++armings);
+      return;
+    }
+    if (owesDrain) drain();
+    fire(timer);
+    owesDrain = true;
+  }
+  discard(list);
+}
+
+/** @param {Timeout} timer */
+function fire(timer) {
+  dequeue(timer);
+  const callback = timer._onTimeout;
+  if (!callback) {
+    retire(timer);
+    return;
+  }
+  // An interval counts from the start of its callback, but queues again only after it
+  // (core-interval-rearms-behind-inner-timeout).
+  const started = timer._repeat ? readClock(timer) : undefined;
+  setAsyncContext(timer.context);
+  if (mode.isObserved) noteCallbackBegin(timer.id);
+  try {
+    if (timer._timerArgs === undefined) timer._onTimeout?.();
+    else apply(callback, timer, timer._timerArgs);
+  } finally {
+    if (mode.isObserved) noteCallbackEnd(timer.id);
+    if (timer._repeat && timer._idleTimeout >= 1) enqueue(timer, started ?? readClock(timer));
+    else if (timer.list === null) retire(timer);
+  }
+}

@@ -1,0 +1,45 @@
+// The end of the process: its exit code, and the `beforeExit` and `exit` events.
+
+import { requireInteger } from 'gyre:internal/validate';
+import { refuseTicks } from 'gyre:loop/ticks';
+import { process } from 'gyre:process/object';
+
+/** @type {number | undefined} */
+let exitCode;
+let isExiting = false;
+
+export const getExitCode = () => exitCode;
+export const hasBegunExit = () => isExiting;
+export const finalExitCode = () => (exitCode ?? 0) & 0xff;
+
+/** @param {unknown} code */
+export function setExitCode(code) {
+  if (code === undefined || code === null) {
+    exitCode = undefined;
+    return;
+  }
+  const isNumeric = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code));
+  const number = isNumeric ? Number(code) : code;
+  requireInteger(number, 'code');
+  exitCode = number | 0;
+}
+
+export function emitBeforeExit() {
+  process.emit('beforeExit', exitCode ?? 0);
+}
+
+/** Emits `exit`, unless that has begun already. */
+export function emitExit() {
+  if (isExiting) return;
+  isExiting = true;
+  refuseTicks();
+  process.emit('exit', exitCode ?? 0);
+}
+
+/** @param {unknown} [code] */
+export function exit(code) {
+  if (code !== undefined) setExitCode(code);
+  emitExit();
+  // Through the property, which packages replace in order to run last.
+  process.reallyExit(exitCode ?? 0);
+}

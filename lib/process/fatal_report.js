@@ -1,0 +1,81 @@
+// The message for an error that ends the process: its source line, a caret, and the error itself.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { inspect } from 'gyre:internal/inspect/inspect';
+import { isRuntimeFile } from 'gyre:internal/stack';
+import { describeSafely, locateError } from 'gyre:native/errors';
+import { writeText } from 'gyre:native/stdio';
+
+/** @typedef {NonNullable<import('gyre:process/uncaught').ThrowSite>} ThrowSite */
+
+/** A minified file can be one line of megabytes. */
+const COLUMNS_SHOWN = 100;
+
+/** @param {ThrowSite} site */
+function excerpt({ file, line, startColumn, endColumn, sourceLine }) {
+  const from = Math.max(0, startColumn - COLUMNS_SHOWN);
+  const text = sourceLine.slice(from, startColumn + COLUMNS_SHOWN);
+  const indent = text.slice(0, startColumn - from).replace(/[^\t]/gu, ' ');
+  const width = Math.min(endColumn - startColumn, text.length - (startColumn - from));
+  return `${file}:${line}\n${text}\n${indent}${'^'.repeat(Math.max(width, 1))}\n\n`;
+}
+
+/**
+ * For an error that gyre threw: the script's call that led to it.
+ * @param {any} error
+ * @returns {ThrowSite | undefined}
+ */
+function siteOfFirstFrame(error) {
+  const frame = /^ {4}at (?:.*? \(|async )?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/m.exec(
+    error?.stack,
+  );
+  if (frame === null) return undefined;
+  const [, file, line, column] = frame;
+  const path = file.startsWith('/') ? file : new URL(file);
+  const source = loadBuiltin('gyre:node/fs').default.readFileSync(path, 'utf8');
+  const sourceLine = source.replace(/^\uFEFF/, '').split(/\r\n?|[\n\u2028\u2029]/)[
+    Number(line) - 1
+  ];
+  const startColumn = Number(column) - 1;
+  return { file, line: Number(line), startColumn, endColumn: startColumn + 1, sourceLine };
+}
+
+/**
+ * @param {unknown} error
+ * @param {ThrowSite | undefined} thrownAt
+ */
+function describeSite(error, thrownAt) {
+  const sites = [thrownAt, locateError(error)];
+  const site = sites.find((each) => each && !isRuntimeFile(each.file)) ?? siteOfFirstFrame(error);
+  return site === undefined ? '' : excerpt(site);
+}
+
+/** @param {unknown} error */
+function describeError(error) {
+  if (typeof error === 'string') return `Uncaught ${error}`;
+  const text = inspect(error, { customInspect: false, depth: 5 });
+  return Error.isError(error) ? text : `Uncaught ${text}`;
+}
+
+/**
+ * The error may be hostile, its file gone and standard error closed. None of that may throw.
+ * @template T
+ * @param {() => T} step
+ */
+function attempt(step) {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {ThrowSite | undefined} thrownAt
+ */
+export function printFatal(error, thrownAt) {
+  const site = attempt(() => describeSite(error, thrownAt)) ?? '';
+  const description = attempt(() => describeError(error)) ?? describeSafely(error);
+  attempt(() => writeText(2, `${site}${description}\n`));
+}

@@ -1,0 +1,81 @@
+// What happens to an exception that no script caught.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { codedError, invalidArgType } from 'gyre:internal/errors';
+import { setImmediate } from 'gyre:loop/immediates';
+import { exit } from 'gyre:native/process';
+import { emitExit, finalExitCode, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
+import { process } from 'gyre:process/object';
+
+/** @typedef {ReturnType<typeof import('gyre:native/errors').locateError>} ThrowSite */
+
+const HANDLER_THREW_EXIT_CODE = 7;
+
+/** @type {((error: unknown) => void) | null} */
+let capture = null;
+
+/** @param {unknown} callback */
+export function setUncaughtExceptionCaptureCallback(callback) {
+  if (callback !== null && typeof callback !== 'function') {
+    throw invalidArgType('fn', ['Function', 'null'], callback);
+  }
+  if (callback !== null && capture !== null) {
+    const message =
+      '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active';
+    throw codedError(Error, 'ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET', message);
+  }
+  capture = /** @type {typeof capture} */ (callback);
+}
+
+export const hasUncaughtExceptionCaptureCallback = () => capture !== null;
+
+/**
+ * @param {unknown} error
+ * @param {ThrowSite} site
+ */
+export function handleUncaught(error, site) {
+  dispatchUncaught(error, 'uncaughtException', site);
+}
+
+/**
+ * Returns only if a handler takes the error.
+ * @param {unknown} error
+ * @param {'uncaughtException' | 'unhandledRejection'} origin
+ * @param {ThrowSite} site
+ */
+export function dispatchUncaught(error, origin, site) {
+  let isHandled = true;
+  try {
+    process.emit('uncaughtExceptionMonitor', error, origin);
+    if (capture !== null) capture(error);
+    else isHandled = process.emit('uncaughtException', error, origin);
+  } catch (handlerError) {
+    printFatal(handlerError, undefined);
+    exit(HANDLER_THREW_EXIT_CODE);
+  }
+  if (isHandled) {
+    // The throw may have cut a drain short. This makes sure of another crossing.
+    setImmediate(resumeAfterThrow);
+    return;
+  }
+
+  // Printed first, so that an `exit` listener that calls `process.exit` cannot hide it.
+  printFatal(error, site);
+  if (!hasBegunExit() || getExitCode() === undefined) setExitCode(1);
+  try {
+    emitExit();
+  } catch (listenerError) {
+    printFatal(listenerError, undefined);
+  }
+  exit(getExitCode() === undefined ? 1 : finalExitCode());
+}
+
+function resumeAfterThrow() {}
+
+/**
+ * @param {unknown} error
+ * @param {ThrowSite} site
+ */
+function printFatal(error, site) {
+  loadBuiltin('gyre:process/fatal_report').printFatal(error, site);
+}

@@ -1,0 +1,172 @@
+#include "src/cli/command_line.h"
+
+#include <cxxopts.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <ranges>
+
+#include "src/cli/options.h"
+
+namespace gyre {
+namespace {
+
+const Option* FindOption(std::string_view name) {
+  const auto found = std::ranges::find_if(AllOptions(), [&](const Option& option) {
+    return !name.empty() && (name == option.name || name == option.letter);
+  });
+  return found == AllOptions().end() ? nullptr : &*found;
+}
+
+cxxopts::Options MakeParser() {
+  cxxopts::Options parser("gyre", "Runs JavaScript on an exact and visible event loop.\n");
+  parser.custom_help("[options] [script | -] [arguments]").set_width(100);
+  for (const Option& option : AllOptions()) {
+    std::shared_ptr<cxxopts::Value> value = cxxopts::value<bool>();
+    if (option.value != Value::kNone) value = cxxopts::value<std::string>();
+    if (option.value == Value::kOptional) value->implicit_value("");
+    parser.add_option(std::string(option.group), std::string(option.letter),
+                      std::string(option.name), std::string(option.help), value,
+                      std::string(option.placeholder));
+  }
+  return parser;
+}
+
+// cxxopts would look for options among the script's arguments too, so this finds where ours end.
+// It gives each value a word of its own, which cxxopts takes whole, whatever is in it.
+struct Split {
+  std::vector<std::string> options;
+  std::size_t end = 1;
+};
+
+UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
+  Split split;
+  while (split.end < argv.size()) {
+    const std::string& word = argv[split.end];
+    if (!word.starts_with('-') || word == "-" || word == "--") break;
+    ++split.end;
+    // Node's spellings of -p.
+    const bool is_print = word == "-p" || word == "--print";
+    if (is_print && split.end < argv.size() && argv[split.end] == "-e") ++split.end;
+
+    const std::size_t equals = word.find('=');
+    const std::size_t dashes = word.starts_with("--") ? 2 : 1;
+    std::string name = word == "-pe" ? "print" : word.substr(dashes, equals - dashes);
+    std::ranges::replace(name, '_', '-');
+    const Option* option = FindOption(name);
+    if (option == nullptr) return std::unexpected("unknown option " + word.substr(0, equals));
+
+    split.options.push_back("--" + std::string(option->name));
+    if (equals == std::string::npos) {
+      if (option->value != Value::kRequired) continue;
+      if (split.end == argv.size()) return std::unexpected(word + " needs a value");
+      split.options.push_back(argv[split.end++]);
+    } else if (option->value == Value::kRequired) {
+      split.options.push_back(word.substr(equals + 1));
+    } else if (option->value == Value::kOptional) {
+      split.options.back() += word.substr(equals);
+    } else {
+      return std::unexpected(word.substr(0, equals) + " takes no value");
+    }
+  }
+  return split;
+}
+
+}  // namespace
+
+UsageResult<CommandLine> CommandLine::Parse(std::span<const std::string> argv) {
+  const UsageResult<Split> split = SplitOptions(argv);
+  if (!split) return std::unexpected(split.error());
+
+  CommandLine line;
+  line.argv0_ = argv.front();
+  line.option_words_.assign_range(argv.subspan(1, split->end - 1));
+  const bool has_separator = split->end < argv.size() && argv[split->end] == "--";
+  line.operands_.assign_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
+  if (split->options.empty()) return line;
+
+  std::vector<const char*> words{line.argv0_.c_str()};
+  for (const std::string& word : split->options) words.push_back(word.c_str());
+  try {
+    const auto parsed = MakeParser().parse(static_cast<int>(words.size()), words.data());
+    for (const auto& given : parsed.arguments())
+      line.given_.emplace_back(given.key(), given.value());
+  } catch (const cxxopts::exceptions::exception& error) {
+    return std::unexpected(error.what());
+  }
+  return line;
+}
+
+std::string CommandLine::Help() {
+  std::vector<std::string> groups;
+  for (const Option& option : AllOptions()) {
+    if (!std::ranges::contains(groups, option.group)) groups.emplace_back(option.group);
+  }
+  return MakeParser().help(groups);
+}
+
+std::optional<std::string> CommandLine::Get(std::string_view name) const {
+  for (const auto& [given_name, value] : std::views::reverse(given_)) {
+    if (given_name == name) return value;
+  }
+  return std::nullopt;
+}
+
+UsageResult<int> CommandLine::GetCount(std::string_view name, int fallback) const {
+  const std::optional<std::string> text = Get(name);
+  if (!text) return fallback;
+  int count = 0;
+  const char* const end = text->data() + text->size();
+  if (std::from_chars(text->data(), end, count) != std::from_chars_result{end, {}} || count < 0) {
+    return std::unexpected("--" + std::string(name) + " takes a whole number, not '" + *text + "'");
+  }
+  return count;
+}
+
+UsageResult<Ordering> CommandLine::ChooseOrdering() const {
+  std::optional<std::string> name = Get("ordering");
+  const std::string source = name ? "--ordering" : "GYRE_ORDERING";
+  const char* inherited = std::getenv("GYRE_ORDERING");
+  if (!name && inherited != nullptr && *inherited != '\0') name = inherited;
+  if (!name) {
+    const bool is_named_node = argv0_ == "node" || argv0_.ends_with("/node");
+    return is_named_node ? Ordering::kNode : Ordering::kPhase;
+  }
+  for (const Ordering ordering : {Ordering::kPhase, Ordering::kNode}) {
+    if (*name == NameOf(ordering)) return ordering;
+  }
+  return std::unexpected(source + " must be phase or node, not '" + *name + "'");
+}
+
+UsageResult<Launch> CommandLine::ToLaunch() const {
+  const UsageResult<Ordering> ordering = ChooseOrdering();
+  if (!ordering) return std::unexpected(ordering.error());
+
+  Launch launch;
+  launch.argv0 = argv0_;
+  launch.exec_argv = option_words_;
+  launch.ordering = *ordering;
+  launch.prints_result = Has("print");
+  launch.code = Get(launch.prints_result ? "print" : "eval");
+  launch.arguments = operands_;
+  if (!launch.code && !operands_.empty()) {
+    launch.script = operands_.front();
+    launch.arguments.erase(launch.arguments.begin());
+  }
+
+  for (const auto& [name, value] : given_) {
+    const Option& option = *FindOption(name);
+    if (option.consumer == Consumer::kLibrary) {
+      launch.options.insert(launch.options.end(), {name, value});
+    } else if (option.consumer == Consumer::kEngine) {
+      launch.v8_flags.push_back("--" + name);
+      if (option.value == Value::kNone) continue;
+      if (const auto count = GetCount(name, 0); !count) return std::unexpected(count.error());
+      launch.v8_flags.back() += "=" + value;
+    }
+  }
+  return launch;
+}
+
+}  // namespace gyre

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <expected>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "src/launch/launch.h"
+
+namespace gyre {
+
+// A mistake on the command line, in words for the user.
+template <class T>
+using UsageResult = std::expected<T, std::string>;
+
+// `gyre [options] operands...`. Everything from the first operand on is left as it is.
+class CommandLine {
+ public:
+  static UsageResult<CommandLine> Parse(std::span<const std::string> argv);
+  static std::string Help();
+
+  [[nodiscard]] bool Has(std::string_view name) const { return Get(name).has_value(); }
+  // The last value given. Empty text for an optional value that was left out.
+  [[nodiscard]] std::optional<std::string> Get(std::string_view name) const;
+  // A whole number that is not negative, or `fallback` without the option.
+  [[nodiscard]] UsageResult<int> GetCount(std::string_view name, int fallback) const;
+
+  // Takes the first operand as the script.
+  [[nodiscard]] UsageResult<Launch> ToLaunch() const;
+
+  [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
+
+ private:
+  [[nodiscard]] UsageResult<Ordering> ChooseOrdering() const;
+
+  std::string argv0_;
+  std::vector<std::string> option_words_;
+  std::vector<std::pair<std::string, std::string>> given_;  // By long name, in order.
+  std::vector<std::string> operands_;
+};
+
+}  // namespace gyre

@@ -1,0 +1,51 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <string>
+#include <vector>
+
+#include "src/base/file.h"
+#include "src/base/version.h"
+#include "src/cli/command_line.h"
+#include "src/launch/launch.h"
+
+namespace gyre {
+namespace {
+
+// Node's code for a bad command line.
+constexpr int kUsageExitCode = 9;
+
+void PrepareProcess() {
+  // A write to a closed pipe is then an error that the script can handle.
+  (void)std::signal(SIGPIPE, SIG_IGN);
+  // Otherwise the next file opened would take a closed one's number, and get its output.
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
+int Print(const std::string& text) { return WriteAll(STDOUT_FILENO, text) ? 0 : 1; }
+
+UsageResult<int> Dispatch(const CommandLine& line) {
+  if (line.Has("help")) return Print(CommandLine::Help());
+  if (line.Has("version")) return Print("gyre " + std::string(kVersion) + "\n");
+
+  UsageResult<Launch> launch = line.ToLaunch();
+  if (!launch) return std::unexpected(launch.error());
+  Runtime& runtime = StartRuntime(*launch);
+  RunScript(runtime, *std::move(launch));
+}
+
+}  // namespace
+}  // namespace gyre
+
+int main(int argc, char** argv) {
+  gyre::PrepareProcess();
+  argv = uv_setup_args(argc, argv);
+  const std::vector<std::string> words(argv, argv + argc);
+  const auto status = gyre::CommandLine::Parse(words).and_then(gyre::Dispatch);
+  if (status) return *status;
+  (void)gyre::WriteAll(STDERR_FILENO, "gyre: " + status.error() + " (see gyre --help)\n");
+  return gyre::kUsageExitCode;
+}

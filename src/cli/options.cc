@@ -1,0 +1,37 @@
+#include "src/cli/options.h"
+
+#include <array>
+
+namespace gyre {
+namespace {
+
+using enum Value;
+using enum Consumer;
+
+// clang-format off
+constexpr auto kOptions = std::to_array<Option>({
+  {"Running", "eval", "e", kRequired, "CODE", kCommandLine, "Run CODE as the script"},
+  {"Running", "print", "p", kRequired, "CODE", kCommandLine, "Run CODE and print its value"},
+  {"Running", "ordering", "", kRequired, "phase|node", kCommandLine,
+   "Drain ticks and microtasks after each timers or check phase (phase, the default) or after "
+   "each callback, as Node 11 and later do (node). GYRE_ORDERING sets the default"},
+  {"Running", "help", "h", kNone, "", kCommandLine, "Print this help"},
+  {"Running", "version", "v", kNone, "", kCommandLine, "Print gyre's version"},
+
+  {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
+   "throw (the default), strict, warn, warn-with-error-code or none"},
+  {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},
+  {"Errors", "trace-warnings", "", kNone, "", kLibrary, "Print a stack with each warning"},
+  {"Errors", "no-deprecation", "", kNone, "", kLibrary, "Drop deprecation warnings"},
+  {"Errors", "throw-deprecation", "", kNone, "", kLibrary, "Throw deprecation warnings"},
+
+  {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},
+  {"Engine", "expose-gc", "", kNone, "", kEngine, "Define the global function gc"},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> AllOptions() { return kOptions; }
+
+}  // namespace gyre

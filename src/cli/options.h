@@ -1,0 +1,36 @@
+// The one table of command-line options.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace gyre {
+
+enum class Value : std::uint8_t {
+  kNone,
+  kRequired,  // After `=` or as the next argument.
+  kOptional,  // After `=` only.
+};
+
+// Who acts on an option.
+enum class Consumer : std::uint8_t {
+  kCommandLine,
+  kLibrary,  // lib/, through `getOption` in lib/boot/launch.js.
+  kEngine,   // V8, which has a flag of the same name.
+};
+
+struct Option {
+  std::string_view group;
+  std::string_view name;
+  std::string_view letter = {};
+  Value value = Value::kNone;
+  std::string_view placeholder = {};
+  Consumer consumer = Consumer::kCommandLine;
+  std::string_view help;
+};
+
+std::span<const Option> AllOptions();
+
+}  // namespace gyre

@@ -1,0 +1,89 @@
+#include "src/engine/platform.h"
+
+#include <libplatform/libplatform.h>
+#include <uv.h>
+#include <v8-initialization.h>
+#include <v8-platform.h>
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "src/engine/runtime.h"
+
+namespace gyre {
+namespace {
+
+constexpr unsigned kMaxWorkers = 4;
+
+class Platform final : public v8::Platform {
+ public:
+  int NumberOfWorkerThreads() override {
+    static const auto count = static_cast<int>(std::min(uv_available_parallelism(), kMaxWorkers));
+    return count;
+  }
+
+  std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
+                                                          v8::TaskPriority /*priority*/) override {
+    return Runtime::From(isolate).engine_tasks();
+  }
+
+  double MonotonicallyIncreasingTime() override { return static_cast<double>(uv_hrtime()) / 1e9; }
+
+  // What `Date` reads.
+  double CurrentClockTimeMillis() override {
+    v8::Isolate* isolate = v8::Isolate::TryGetCurrent();
+    if (isolate == nullptr || !isolate->InContext()) return SystemClockTimeMillis();
+    return Runtime::From(isolate).loop().driver().WallClock();
+  }
+
+  // What V8's own statistics read.
+  double CurrentClockTimeMillisecondsHighResolution() override { return SystemClockTimeMillis(); }
+
+  v8::TracingController* GetTracingController() override { return &tracing_; }
+
+ private:
+  std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
+                                               std::unique_ptr<v8::JobTask> job,
+                                               const v8::SourceLocation& /*location*/) override {
+    return v8::platform::NewDefaultJobHandle(this, priority, std::move(job),
+                                             NumberOfWorkerThreads());
+  }
+
+  void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                  const v8::SourceLocation& location) override {
+    Workers().PostTaskOnWorkerThread(priority, std::move(task), location);
+  }
+
+  void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                         double seconds,
+                                         const v8::SourceLocation& location) override {
+    Workers().PostDelayedTaskOnWorkerThread(priority, std::move(task), seconds, location);
+  }
+
+  v8::Platform& Workers() {
+    std::call_once(workers_started_, [this] {
+      workers_ = v8::platform::NewDefaultPlatform(NumberOfWorkerThreads());
+    });
+    return *workers_;
+  }
+
+  v8::TracingController tracing_;
+  std::once_flag workers_started_;
+  std::unique_ptr<v8::Platform> workers_;
+};
+
+}  // namespace
+
+void InitializeV8(std::span<const std::string> flags) {
+  // Without rehashing, every run would have the snapshot's hash seed, which invites hash flooding.
+  // Flags stay writable for `v8.setFlagsFromString`.
+  v8::V8::SetFlagsFromString("--rehash-snapshot --no-freeze-flags-after-init");
+  for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
+  static auto* const platform = new Platform;  // Its threads outlive `main`.
+  v8::V8::InitializePlatform(platform);
+  v8::V8::Initialize();
+}
+
+}  // namespace gyre

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <v8-context.h>
+#include <v8-function.h>
+#include <v8-isolate.h>
+#include <v8-snapshot.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/engine/crossing.h"
+#include "src/engine/engine_tasks.h"
+#include "src/engine/library.h"
+#include "src/loop/loop.h"
+
+namespace gyre {
+
+// An isolate, its context and its loop. Both stay entered on the thread that made the runtime.
+class Runtime final : private Loop::Client {
+ public:
+  // Starts from the library's snapshot.
+  explicit Runtime(const Library& library);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime() override;
+
+  // Boots the library in a fresh context, and returns a snapshot of the result.
+  static std::string MakeSnapshot(const Library& library);
+
+  static Runtime& From(v8::Isolate* isolate) { return *static_cast<Runtime*>(isolate->GetData(0)); }
+
+  // Passes `launch` to the `start` hook, runs the loop to its end and exits.
+  [[noreturn]] void Run(v8::Local<v8::Value> launch);
+  // Ends the process at once. Output needs no flushing, and the kernel frees the rest sooner.
+  [[noreturn]] void Exit(int code);
+
+  // An export of lib/boot/hooks.js.
+  v8::Local<v8::Function> Hook(std::string_view name);
+  // A plain call, not a crossing: a throw goes to the caller and nothing is drained.
+  v8::MaybeLocal<v8::Value> CallHook(std::string_view name,
+                                     std::span<v8::Local<v8::Value>> arguments = {});
+
+  // This runtime's one `T`, made on first use. Native modules keep their state here.
+  template <class T>
+  T& State() {
+    static const std::size_t slot = NewStateSlot();
+    if (slot >= states_.size()) states_.resize(slot + 1);
+    if (!states_[slot]) states_[slot] = std::make_shared<T>();
+    return *static_cast<T*>(states_[slot].get());
+  }
+
+  [[nodiscard]] v8::Isolate* isolate() const { return isolate_; }
+  [[nodiscard]] v8::Local<v8::Context> context() const { return context_.Get(isolate_); }
+  [[nodiscard]] const Library& library() const { return library_; }
+  [[nodiscard]] const std::shared_ptr<EngineTasks>& engine_tasks() const { return engine_tasks_; }
+  Loop& loop() { return loop_; }
+  Crossing& crossing() { return *crossing_; }
+
+ private:
+  struct WithoutContext {};
+
+  Runtime(const Library& library, WithoutContext);
+
+  static std::size_t NewStateSlot();
+  [[nodiscard]] v8::Isolate::CreateParams IsolateParameters() const;
+  void EnterContext(v8::Local<v8::Context> context);
+  void ReleaseContext();
+  void EnterProcessHook(std::string_view name, std::string_view label,
+                        std::span<v8::Local<v8::Value>> arguments = {});
+
+  void RunTimers(double now) override;
+  void RunImmediates() override;
+
+  const Library& library_;
+  std::shared_ptr<EngineTasks> engine_tasks_;
+  Loop loop_;
+  v8::Isolate* isolate_;
+  std::optional<v8::SnapshotCreator> snapshot_creator_;
+
+  v8::Global<v8::Context> context_;
+  v8::Global<v8::Object> hooks_;
+  v8::Global<v8::Function> run_timers_;
+  v8::Global<v8::Function> run_immediates_;
+  std::unique_ptr<Crossing> crossing_;
+  std::vector<std::shared_ptr<void>> states_;
+};
+
+}  // namespace gyre

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "src/engine/convert.h"
+#include "src/engine/runtime.h"
+#include "src/loop/task.h"
+
+namespace gyre {
+
+// What to run and how. lib/boot/launch.js describes the same to lib/.
+struct Launch {
+  std::string argv0;
+  std::vector<std::string> exec_argv;  // gyre's own options, as given.
+  std::optional<std::string> script;   // A path, or "-" for standard input.
+  std::vector<std::string> arguments;
+  std::optional<std::string> code;  // From -e or -p.
+  bool prints_result = false;
+  Ordering ordering = Ordering::kPhase;
+
+  // Options that only lib/ acts on, as a name and a value in turn. A switch has the value "true".
+  std::vector<std::string> options;
+  std::vector<std::string> v8_flags;
+
+  static constexpr std::tuple kFields{
+      Field{"argv0", &Launch::argv0},       Field{"execArgv", &Launch::exec_argv},
+      Field{"script", &Launch::script},     Field{"args", &Launch::arguments},
+      Field{"code", &Launch::code},         Field{"printsResult", &Launch::prints_result},
+      Field{"ordering", &Launch::ordering}, Field{"options", &Launch::options},
+  };
+};
+
+constexpr std::string_view NameOf(Ordering ordering) {
+  return ordering == Ordering::kNode ? "node" : "phase";
+}
+
+template <>
+struct Js<Ordering> {
+  static MaybeJsValue To(v8::Isolate* isolate, Ordering ordering) {
+    return Name(isolate, NameOf(ordering));
+  }
+};
+
+// Starts V8 and a runtime, which are this process's from then on. Drivers and observers can be
+// added to its loop before `RunScript`.
+Runtime& StartRuntime(const Launch& launch);
+
+// Ends the process with the script's exit code.
+[[noreturn]] void RunScript(Runtime& runtime, Launch launch);
+
+}  // namespace gyre

@@ -1,0 +1,34 @@
+// What is built into the binary and into V8.
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+namespace {
+
+std::vector<std::string_view> ListBuiltins(Runtime& runtime) {
+  std::vector<std::string_view> specifiers;
+  for (const auto& source : runtime.library().sources()) {
+    specifiers.push_back(source.module().specifier);
+  }
+  return specifiers;
+}
+
+// Functions that V8 offers to embedders, and can inline.
+v8::Local<v8::Object> EngineExtras(Runtime& runtime) {
+  return runtime.context()->GetExtrasBindingObject();
+}
+
+Result<std::string> ReadSource(const Path& path) {
+  return ReadFile(path).transform(
+      [](const OwnedBytes& bytes) { return std::string(bytes.view()); });
+}
+
+}  // namespace
+
+void DefineBuiltins(Module& module) {
+  module.Harmless<&ReadSource>("readSource");
+  module.Harmless<&ListBuiltins>("listBuiltins");
+  module.Harmless<&EngineExtras>("engineExtras");
+}
+
+}  // namespace gyre

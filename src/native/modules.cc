@@ -1,0 +1,28 @@
+#include "src/native/modules.h"
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+
+// Each is in the file or folder named for its module.
+void DefineBuiltins(Module& module);
+void DefineErrors(Module& module);
+void DefineLoop(Module& module);
+void DefineProcess(Module& module);
+void DefineStdio(Module& module);
+
+std::vector<NativeModule> NativeModules() {
+  std::vector<NativeModule> natives;
+  const auto add = [&](std::string_view specifier, void (*define)(Module&)) {
+    Module module(natives.emplace_back(specifier));
+    define(module);
+  };
+  add("gyre:native/builtins", DefineBuiltins);
+  add("gyre:native/errors", DefineErrors);
+  add("gyre:native/loop", DefineLoop);
+  add("gyre:native/process", DefineProcess);
+  add("gyre:native/stdio", DefineStdio);
+  return natives;
+}
+
+}  // namespace gyre
