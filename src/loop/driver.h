@@ -29,6 +29,8 @@ class Driver {
 
   // Milliseconds since the loop began, with a fraction. `timer` is set for kArmTimer.
   virtual double Now(ClockUse use, TaskId timer);
+  // The same time for an observer: this reading is no choice and does not move a simulated clock.
+  [[nodiscard]] virtual double Peek() const;
   // Milliseconds since 1970.
   virtual double WallClock();
   // How many real milliseconds libuv may let pass before it looks for timers due at `deadline`.
