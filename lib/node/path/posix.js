@@ -1,0 +1,3 @@
+import path from 'gyre:node/path';
+
+export default path;
