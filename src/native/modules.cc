@@ -7,6 +7,7 @@ namespace gyre {
 // Each is in the file or folder named for its module.
 void DefineBuiltins(Module& module);
 void DefineErrors(Module& module);
+void DefineFs(Module& module);
 void DefineLoop(Module& module);
 void DefineProcess(Module& module);
 void DefineStdio(Module& module);
@@ -19,6 +20,7 @@ std::vector<NativeModule> NativeModules() {
   };
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/errors", DefineErrors);
+  add("gyre:native/fs", DefineFs);
   add("gyre:native/loop", DefineLoop);
   add("gyre:native/process", DefineProcess);
   add("gyre:native/stdio", DefineStdio);

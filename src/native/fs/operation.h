@@ -1,0 +1,61 @@
+// Turns a plain blocking function into a binding that takes one more argument, a callback. Without
+// it the work is done at once; with it the work is a pool job.
+
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "src/engine/binding.h"
+
+namespace gyre::fs {
+
+// A job's label, such as "fs.rename". What follows the dot names the binding.
+template <std::size_t kSize>
+struct Label {
+  // NOLINTNEXTLINE(google-explicit-constructor, modernize-avoid-c-arrays): takes a string literal.
+  constexpr Label(const char (&literal)[kSize]) { std::ranges::copy(literal, text.begin()); }
+
+  [[nodiscard]] constexpr std::string_view view() const { return text.data(); }
+  [[nodiscard]] constexpr std::string_view name() const {
+    return view().substr(view().find('.') + 1);
+  }
+
+  std::array<char, kSize> text{};
+};
+
+template <Label kLabel, auto kWork>
+struct Operation;
+
+template <Label kLabel, class T, class... Parameters, Result<T> (*kWork)(Parameters...)>
+struct Operation<kLabel, kWork> {
+  using Done = std::optional<Callback<T>>;
+  // Has no value when the work has gone to the pool.
+  using Outcome = Result<std::conditional_t<std::is_void_v<T>, void, std::optional<T>>>;
+
+  static Outcome Run(Loop& loop, std::remove_cvref_t<Parameters>... arguments, Done done) {
+    if (!done) return kWork(arguments...);
+    loop.Submit(
+        kLabel.view(), [... owned = std::move(arguments)] { return kWork(owned...); },
+        *std::move(done));
+    return {};
+  }
+};
+
+// An operation that only looks at the file system.
+template <Label kLabel, auto kWork>
+void DefineQuery(Module& module) {
+  module.Harmless<&Operation<kLabel, kWork>::Run>(kLabel.name());
+}
+
+// An operation that changes the file system.
+template <Label kLabel, auto kWork>
+void DefineChange(Module& module) {
+  module.Function<&Operation<kLabel, kWork>::Run>(kLabel.name());
+}
+
+}  // namespace gyre::fs
