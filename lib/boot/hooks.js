@@ -11,6 +11,7 @@ export { runImmediates } from 'gyre:loop/immediates';
 export { noteLateHandler, noteRejection, reportRejections } from 'gyre:loop/rejections';
 export { runTicks } from 'gyre:loop/ticks';
 export { runTimers } from 'gyre:loop/timer_queue';
+export { importDynamically } from 'gyre:modules/dynamic_import';
 export { emitBeforeExit, emitExit, finalExitCode } from 'gyre:process/exit';
 export { handleUncaught } from 'gyre:process/uncaught';
 

@@ -1,11 +1,68 @@
-import { launch } from 'gyre:boot/launch';
-import { requireBuiltin } from 'gyre:modules/builtin_modules';
-import { readSource } from 'gyre:native/builtins';
+// Runs what the command line names.
+
+import { getOption, getOptions, launch } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { notImplemented } from 'gyre:internal/errors';
+import { getBuiltinModule } from 'gyre:modules/builtin_modules';
+import { Module, moduleAt, startup } from 'gyre:modules/commonjs/module';
+import { declaredFormat } from 'gyre:modules/formats';
+import { packageAround } from 'gyre:modules/packages';
+import { isTerminal } from 'gyre:native/stdio';
+import { extname, resolve } from 'gyre:path/posix';
+import { process } from 'gyre:process/object';
+
+process.getBuiltinModule = getBuiltinModule;
 
 export function runMain() {
-  const code = launch.code ?? readSource(launch.script).replace(/^#!/, '//');
-  const run = (0, eval)(
-    `(function (require, __filename) {${code}\n})//# sourceURL=${launch.script}`,
+  const { script, code } = launch;
+  const isFile = code === undefined && script !== undefined && script !== '-';
+  if (isFile) process.argv[1] = resolve(script);
+  if (getOption('enable-source-maps')) {
+    loadBuiltin('gyre:modules/source_maps/registry').setSourceMapsSupport(true, {
+      nodeModules: true,
+      generatedCode: true,
+    });
+  }
+  preload(getOptions('require'));
+
+  if (isFile && getOption('check')) loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
+  else if (isFile) runFile();
+  else if (code === undefined && script === undefined && isTerminal(0)) {
+    throw notImplemented('The REPL');
+  } else loadBuiltin('gyre:modules/text_input').runTextInput();
+}
+
+/** @param {string[]} requests */
+export function preload(requests) {
+  if (requests.length === 0) return;
+  const asker = moduleAt(resolve('[preload]'), 'internal/preload');
+  startup.isPreloading = true;
+  for (const request of requests) asker.require(request);
+  startup.isPreloading = false;
+}
+
+/** @param {string} script */
+function findEntry(script) {
+  const path = resolve(script);
+  return (
+    Module._findPath(path, null, true) || loadBuiltin('gyre:modules/errors').exitWithoutMain(path)
   );
-  run(requireBuiltin, launch.script);
+}
+
+/** @param {string} [script] */
+export function runFile(script = process.argv[1]) {
+  // A preloaded tool may know of files that are not on the disk.
+  const isPlain = getOption('require') === undefined && getOption('import') === undefined;
+  const path = isPlain ? findEntry(script) : Module._findPath(resolve(script), null, true);
+  if (getOption('import') !== undefined || (path && startsAsEsModule(path))) {
+    loadBuiltin('gyre:modules/esm/main').runEntryFile(path || resolve(script));
+  } else {
+    Module._load(path || resolve(script), null, true);
+  }
+}
+
+/** @param {string} path */
+function startsAsEsModule(path) {
+  const format = extname(path) === '' ? packageAround(path)?.type : declaredFormat(path);
+  return format?.startsWith('module');
 }

@@ -1,24 +1,13 @@
 // The message for an error that ends the process: its source line, a caret, and the error itself.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { excerpt, showsSite } from 'gyre:internal/excerpt';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { isRuntimeFile } from 'gyre:internal/stack';
 import { describeSafely, locateError } from 'gyre:native/errors';
 import { writeText } from 'gyre:native/stdio';
 
 /** @typedef {NonNullable<import('gyre:process/uncaught').ThrowSite>} ThrowSite */
-
-/** A minified file can be one line of megabytes. */
-const COLUMNS_SHOWN = 100;
-
-/** @param {ThrowSite} site */
-function excerpt({ file, line, startColumn, endColumn, sourceLine }) {
-  const from = Math.max(0, startColumn - COLUMNS_SHOWN);
-  const text = sourceLine.slice(from, startColumn + COLUMNS_SHOWN);
-  const indent = text.slice(0, startColumn - from).replace(/[^\t]/gu, ' ');
-  const width = Math.min(endColumn - startColumn, text.length - (startColumn - from));
-  return `${file}:${line}\n${text}\n${indent}${'^'.repeat(Math.max(width, 1))}\n\n`;
-}
 
 /**
  * For an error that gyre threw: the script's call that led to it.
@@ -45,6 +34,7 @@ function siteOfFirstFrame(error) {
  * @param {ThrowSite | undefined} thrownAt
  */
 function describeSite(error, thrownAt) {
+  if (showsSite(error)) return '';
   const sites = [thrownAt, locateError(error)];
   const site = sites.find((each) => each && !isRuntimeFile(each.file)) ?? siteOfFirstFrame(error);
   return site === undefined ? '' : excerpt(site);

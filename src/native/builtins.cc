@@ -18,15 +18,9 @@ v8::Local<v8::Object> EngineExtras(Runtime& runtime) {
   return runtime.context()->GetExtrasBindingObject();
 }
 
-Result<std::string> ReadSource(const Path& path) {
-  return ReadFile(path).transform(
-      [](const OwnedBytes& bytes) { return std::string(bytes.view()); });
-}
-
 }  // namespace
 
 void DefineBuiltins(Module& module) {
-  module.Harmless<&ReadSource>("readSource");
   module.Harmless<&ListBuiltins>("listBuiltins");
   module.Harmless<&EngineExtras>("engineExtras");
 }

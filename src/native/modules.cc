@@ -7,9 +7,12 @@ namespace gyre {
 // Each is in the file or folder named for its module.
 void DefineBuiltins(Module& module);
 void DefineErrors(Module& module);
+void DefineEsModules(Module& module);
 void DefineFs(Module& module);
 void DefineLoop(Module& module);
+void DefineModuleFiles(Module& module);
 void DefineProcess(Module& module);
+void DefineScripts(Module& module);
 void DefineStdio(Module& module);
 
 std::vector<NativeModule> NativeModules() {
@@ -20,9 +23,12 @@ std::vector<NativeModule> NativeModules() {
   };
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/errors", DefineErrors);
+  add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
   add("gyre:native/loop", DefineLoop);
+  add("gyre:native/module_files", DefineModuleFiles);
   add("gyre:native/process", DefineProcess);
+  add("gyre:native/scripts", DefineScripts);
   add("gyre:native/stdio", DefineStdio);
   return natives;
 }

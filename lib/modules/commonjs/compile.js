@@ -1,0 +1,68 @@
+// Turns the text of a file that was required into something to run.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { Module } from 'gyre:modules/commonjs/module';
+import { extensionPoints } from 'gyre:modules/extension_points';
+import { withoutTypes } from 'gyre:modules/formats';
+import { readText } from 'gyre:native/module_files';
+import { compileCommonJs, runClassicScript } from 'gyre:native/scripts';
+
+export const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
+
+/** @param {string} source */
+export function wrap(source) {
+  return Module.wrapper[0] + source + Module.wrapper[1];
+}
+
+const isWrapperPatched = () =>
+  Module.wrap !== wrap || Module.wrapper[0] !== WRAPPER[0] || Module.wrapper[1] !== WRAPPER[1];
+
+/**
+ * Returns the module's function. For an ES module, runs it and returns nothing.
+ * @param {Module} module
+ * @param {string} source
+ * @param {string} filename
+ * @param {string | undefined} format
+ * @returns {Function | undefined}
+ */
+export function compileModule(module, source, filename, format) {
+  if (format?.endsWith('typescript')) {
+    const stripped = loadBuiltin('gyre:modules/typescript').stripFile(source, filename);
+    return compileModule(module, stripped, filename, withoutTypes(format));
+  }
+  if (format !== 'module') {
+    extensionPoints.noteSource?.(filename, source);
+    try {
+      if (!isWrapperPatched()) return compileCommonJs(source, filename);
+      return runClassicScript(Module.wrap(source.replace(/^#!/, '//')), filename);
+    } catch (error) {
+      const syntax = loadBuiltin('gyre:modules/syntax');
+      if (format === 'commonjs' || !syntax.meansModule(error, source)) {
+        throw syntax.explainCommonJsError(error, source, filename);
+      }
+    }
+  }
+  loadBuiltin('gyre:modules/esm/require').requireEsModule(module, source, filename);
+  return undefined;
+}
+
+/**
+ * @param {string} source
+ * @param {string} filename
+ */
+export function parseJson(source, filename) {
+  try {
+    return JSON.parse(source);
+  } catch (error) {
+    throw loadBuiltin('gyre:modules/syntax').explainJsonError(error, source, filename);
+  }
+}
+
+/**
+ * @param {Module} module
+ * @param {string} filename
+ */
+export function loadJson(module, filename) {
+  const custom = extensionPoints.customization?.loadForRequire(module, filename);
+  module.exports = parseJson(custom?.source ?? readText(filename), filename);
+}

@@ -1,0 +1,330 @@
+// CommonJS. Tools replace the members of `Module`, so each step calls the next through it.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidArgValue } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { requireString } from 'gyre:internal/validate';
+import { isBuiltin, requireBuiltin } from 'gyre:modules/builtin_modules';
+import { compileModule, loadJson, WRAPPER, wrap } from 'gyre:modules/commonjs/compile';
+import { findGlobalFolders, nodeModulesAbove, searchFolders } from 'gyre:modules/commonjs/search';
+import { extensionPoints } from 'gyre:modules/extension_points';
+import { isRelative } from 'gyre:modules/files';
+import { declaredFormat } from 'gyre:modules/formats';
+import { packageAround, splitSpecifier } from 'gyre:modules/packages';
+import { readText } from 'gyre:native/module_files';
+import { dirname } from 'gyre:path/posix';
+import { process } from 'gyre:process/object';
+
+/** @typedef {Module | null | undefined} Parent */
+
+/** @type {WeakMap<object, Parent>} */
+const parents = new WeakMap();
+/** @type {Map<string | undefined, Map<string, string>>} By folder, the file each request led to. */
+const filesRequired = new Map();
+/** @type {string[] | undefined} */
+let globalFolders;
+
+export class Module {
+  /**
+   * @param {string} [id]
+   * @param {Parent} [parent]
+   */
+  constructor(id = '', parent = undefined) {
+    this.id = id;
+    this.path = dirname(id);
+    /** @type {any} */
+    this.exports = {};
+    /** @type {string | null} */
+    this.filename = null;
+    this.loaded = false;
+    /** @type {Module[]} */
+    this.children = [];
+    parents.set(this, parent);
+    parent?.children?.push(this);
+  }
+
+  get parent() {
+    return parents.get(this);
+  }
+
+  set parent(value) {
+    parents.set(this, value);
+  }
+
+  get isPreloading() {
+    return startup.isPreloading;
+  }
+
+  /** @param {string} filename */
+  load(filename) {
+    this.filename = filename;
+    /** @type {string[] | undefined} */
+    this.paths = Module._nodeModulePaths(dirname(filename));
+    Module._extensions[registeredExtension(filename)](this, filename);
+    this.loaded = true;
+  }
+
+  /** @param {unknown} id */
+  require(id) {
+    requireString(id, 'id');
+    if (id === '') throw invalidArgValue('id', id, 'must be a non-empty string');
+    return Module._load(id, this, false);
+  }
+
+  /**
+   * @param {string} source
+   * @param {string} filename
+   * @param {string} [format]
+   */
+  _compile(source, filename, format) {
+    const run = compileModule(this, source, filename, format);
+    const { exports } = this;
+    return run?.call(exports, exports, makeRequire(this), this, filename, dirname(filename));
+  }
+
+  /** @type {Record<string, Module | undefined>} */
+  static _cache = Object.create(null);
+  /** @type {Record<string, string | undefined>} */
+  static _pathCache = Object.create(null);
+  /** @type {Record<string, (module: Module, filename: string) => void>} */
+  static _extensions = Object.assign(Object.create(null), {
+    '.js': loadScript,
+    '.json': loadJson,
+    '.node': refuseAddon,
+  });
+  static _load = load;
+  static _resolveFilename = resolveFilename;
+  static _resolveLookupPaths = lookupFolders;
+  static _findPath = findPath;
+  static _nodeModulePaths = nodeModulesAbove;
+  static _initPaths = resetGlobalFolders;
+  static wrapper = [...WRAPPER];
+  static wrap = wrap;
+  /** @type {string[]} */
+  static globalPaths;
+}
+
+defineLazy(Module, 'globalPaths', findGlobalFolders);
+
+export const startup = { isPreloading: false };
+
+function resetGlobalFolders() {
+  globalFolders = findGlobalFolders();
+  Module.globalPaths = [...globalFolders];
+}
+
+/**
+ * @param {Module} module
+ * @param {string} filename
+ */
+function loadScript(module, filename) {
+  const custom = extensionPoints.customization?.loadForRequire(module, filename);
+  if (custom === undefined) module._compile(readText(filename), filename, declaredFormat(filename));
+  else module._compile(custom.source, filename, custom.format);
+}
+
+/**
+ * @param {Module} _module
+ * @param {string} filename
+ */
+function refuseAddon(_module, filename) {
+  throw loadBuiltin('gyre:modules/errors').addonsUnsupported(filename);
+}
+
+/**
+ * The longest of a file's extensions that has a loader.
+ * @param {string} filename
+ */
+function registeredExtension(filename) {
+  let dot = filename.lastIndexOf('/') + 1;
+  for (;;) {
+    dot = filename.indexOf('.', dot + 1);
+    if (dot === -1) return '.js';
+    if (Module._extensions[filename.slice(dot)]) return filename.slice(dot);
+  }
+}
+
+/**
+ * @param {string} request
+ * @param {Parent} [parent]
+ * @param {boolean} [isMain]
+ * @returns {any}
+ */
+function load(request, parent, isMain) {
+  const { customization } = extensionPoints;
+  if (customization !== undefined) return customization.requireModule(request, parent, isMain);
+  if (request.startsWith('node:')) return requireBuiltin(request);
+
+  let known = filesRequired.get(parent?.path);
+  let filename = known?.get(request);
+  if (filename === undefined || Module._cache[filename] === undefined) {
+    filename = Module._resolveFilename(request, parent, isMain);
+    if (parent?.filename) {
+      if (known === undefined) filesRequired.set(parent.path, (known = new Map()));
+      known.set(request, filename);
+    }
+  }
+  return loadResolved(filename, parent, isMain);
+}
+
+/**
+ * @param {string} filename Or the name of a builtin.
+ * @param {Parent} parent
+ * @param {boolean} [isMain]
+ * @param {(module: Module) => void} [fill] Stands in for reading and running the file.
+ */
+export function loadResolved(filename, parent, isMain, fill) {
+  const cached = Module._cache[filename];
+  if (cached !== undefined) {
+    if (parent?.children?.includes(cached) === false) parent.children.push(cached);
+    return cached.exports;
+  }
+  if (fill === undefined && isBuiltin(filename)) return requireBuiltin(filename);
+
+  const module = new Module(filename, parent);
+  if (isMain) {
+    module.id = '.';
+    process.mainModule = module;
+  }
+  Module._cache[filename] = module;
+  // Catching and throwing again would make this the place that the error is reported at.
+  let hasThrown = true;
+  try {
+    if (fill === undefined) module.load(filename);
+    else fill(module);
+    hasThrown = false;
+  } finally {
+    if (hasThrown) forget(module, filename, parent);
+  }
+  return module.exports;
+}
+
+/**
+ * @param {Module} module
+ * @param {string} filename
+ * @param {Parent} parent
+ */
+function forget(module, filename, parent) {
+  delete Module._cache[filename];
+  const index = parent?.children?.indexOf(module) ?? -1;
+  if (index !== -1) parent?.children.splice(index, 1);
+}
+
+/**
+ * @param {string} request
+ * @param {Parent} [parent]
+ * @param {boolean} [isMain]
+ * @param {{ paths?: unknown }} [options]
+ * @returns {string}
+ */
+function resolveFilename(request, parent, isMain, options) {
+  if (isBuiltin(request)) return request;
+  const folders =
+    options?.paths === undefined
+      ? (Module._resolveLookupPaths(request, parent) ?? [])
+      : foldersFromOption(request, options.paths);
+  const found = findInOwnPackage(request, parent) ?? Module._findPath(request, folders, isMain);
+  if (found) return found;
+  throw loadBuiltin('gyre:modules/errors').cannotRequire(request, parent, folders);
+}
+
+/**
+ * A package's `#imports`, and its own name.
+ * @param {string} request
+ * @param {Parent} parent
+ */
+function findInOwnPackage(request, parent) {
+  if (request[0] === '/' || isRelative(request) || !parent?.filename) return undefined;
+  const owner = packageAround(parent.filename);
+  if (request[0] === '#' && owner?.imports !== undefined) {
+    return loadBuiltin('gyre:modules/commonjs/mapped').findImport(request, parent.filename);
+  }
+  if (owner?.exports === undefined) return undefined;
+  const { name, subpath } = splitSpecifier(request);
+  if (name !== owner.name) return undefined;
+  return loadBuiltin('gyre:modules/commonjs/mapped').findExport(owner, subpath, parent.filename);
+}
+
+/**
+ * @param {string} request
+ * @param {Parent} [parent]
+ */
+function lookupFolders(request, parent) {
+  if (isBuiltin(request)) return null;
+  if (isRelative(request)) return [parent?.filename ? dirname(parent.filename) : '.'];
+  globalFolders ??= findGlobalFolders();
+  return [...(parent?.paths ?? []), ...globalFolders];
+}
+
+/**
+ * @param {string} request
+ * @param {unknown} starts
+ * @returns {string[]}
+ */
+function foldersFromOption(request, starts) {
+  if (!Array.isArray(starts)) throw invalidArgValue('options.paths', starts);
+  for (const start of starts) requireString(start, 'paths');
+  if (isRelative(request)) return starts;
+  const folders = starts.flatMap((start) => {
+    const asker = Object.assign(new Module(), { paths: Module._nodeModulePaths(start) });
+    return Module._resolveLookupPaths(request, asker) ?? [];
+  });
+  return [...new Set(folders)];
+}
+
+/**
+ * @param {string} request
+ * @param {string[] | null} [paths]
+ * @param {boolean} [isMain]
+ * @returns {string | false}
+ */
+function findPath(request, paths, isMain) {
+  const folders = request[0] === '/' ? [''] : (paths ?? []);
+  const key = `${request}\0${folders.join('\0')}`;
+  const found =
+    Module._pathCache[key] ?? searchFolders(request, folders, Module._extensions, isMain);
+  if (found === undefined) return false;
+  Module._pathCache[key] = found;
+  return found;
+}
+
+/** @param {Module} module */
+export function makeRequire(module) {
+  /** @param {string} path */
+  function require(path) {
+    return module.require(path);
+  }
+  /**
+   * @param {unknown} request
+   * @param {{ paths?: unknown }} [options]
+   */
+  function resolve(request, options) {
+    requireString(request, 'request');
+    const { customization } = extensionPoints;
+    if (customization) return customization.resolveForRequire(request, module, options).filename;
+    return Module._resolveFilename(request, module, false, options);
+  }
+  /** @param {unknown} request */
+  function paths(request) {
+    requireString(request, 'request');
+    return Module._resolveLookupPaths(request, module);
+  }
+  resolve.paths = paths;
+  require.resolve = resolve;
+  require.main = process.mainModule;
+  require.extensions = Module._extensions;
+  require.cache = Module._cache;
+  return require;
+}
+
+/**
+ * A module that stands for `filename` as the one who asks, without being loaded.
+ * @param {string} filename
+ * @param {string} [id]
+ */
+export function moduleAt(filename, id = filename) {
+  const module = new Module(id);
+  module.filename = filename;
+  module.paths = Module._nodeModulePaths(dirname(filename));
+  return module;
+}

@@ -1,0 +1,16 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+
+/**
+ * What `import()` does.
+ * @param {string} specifier
+ * @param {string[]} attributes Names and values in turn.
+ * @param {unknown} referrer The name of the script that asks.
+ * @param {symbol | undefined} scriptKey Set for a script of node:vm.
+ * @returns {Promise<unknown>}
+ */
+export function importDynamically(specifier, attributes, referrer, scriptKey) {
+  if (scriptKey === undefined) {
+    return loadBuiltin('gyre:modules/esm/loader').importFrom(specifier, attributes, referrer);
+  }
+  return loadBuiltin('gyre:vm/imports').importInScript(specifier, attributes, referrer, scriptKey);
+}

@@ -1,0 +1,99 @@
+// What goes wrong in finding a module.
+
+import { codedError, notImplemented } from 'gyre:internal/errors';
+import { isRelative, kindOf } from 'gyre:modules/files';
+import { encodingProblem } from 'gyre:modules/syntax';
+import { FOLDER } from 'gyre:native/module_files';
+import { writeText } from 'gyre:native/stdio';
+import { resolve } from 'gyre:path/posix';
+import { process } from 'gyre:process/object';
+import { emitWarning } from 'gyre:process/warnings';
+
+/** @typedef {import('gyre:modules/commonjs/module').Parent} Parent */
+
+/**
+ * @param {string} heading
+ * @param {string[]} items
+ */
+export function listing(heading, items) {
+  return items.length === 0 ? '' : [`\n${heading}:`, ...items].join('\n- ');
+}
+
+/**
+ * Unlike most coded errors, this one does not show its code in its stack.
+ * @param {string} message
+ * @param {object} [details]
+ */
+export function moduleNotFound(message, details) {
+  return Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' }, details);
+}
+
+/**
+ * @param {string} request
+ * @param {Parent} parent
+ * @param {string[]} folders
+ */
+export function cannotRequire(request, parent, folders) {
+  const askers = new Set();
+  for (let asker = parent; asker && !askers.has(asker); asker = asker.parent) askers.add(asker);
+  const requireStack = [...askers].map((asker) => asker.filename || asker.id);
+  let searched = listing('Looked in', folders);
+  if (request[0] === '/' || isRelative(request)) {
+    const paths = request[0] === '/' ? [request] : folders.map((each) => resolve(each, request));
+    searched = listing('Looked for a file, with or without an extension, or a folder at', paths);
+  }
+  const message = `Cannot find module '${request}'${listing('Require stack', requireStack)}`;
+  return moduleNotFound(message + searched, { requireStack });
+}
+
+/**
+ * For a package whose "main" leads nowhere. Its index file will do, with a warning.
+ * @param {import('gyre:modules/packages').Package} owner
+ * @param {string} main
+ * @param {string} requestPath
+ * @param {string | undefined} index
+ */
+export function reportBadMain({ path, main: field }, main, requestPath, index) {
+  if (index === undefined) {
+    const advice = 'Please verify that the package.json has a valid "main" entry';
+    throw moduleNotFound(`Cannot find module '${main}'. ${advice}`, { path, requestPath });
+  }
+  emitWarning(`Invalid 'main' field in '${path}' of '${field}'.`, 'DeprecationWarning', 'DEP0128');
+  return index;
+}
+
+/**
+ * @param {string} path
+ * @returns {never}
+ */
+export function exitWithoutMain(path) {
+  const reason =
+    kindOf(path) === FOLDER ? 'the folder has no index.js and no "main"' : 'no such file';
+  writeText(2, `gyre: Cannot find module '${path}': ${reason}\n`);
+  return /** @type {never} */ (process.exit(1));
+}
+
+/**
+ * @param {string} path
+ * @param {string} detail
+ * @param {string} [importer]
+ */
+export function invalidPackage(path, detail, importer) {
+  const context = importer ? ` while importing ${importer}` : '';
+  const message = `Invalid package config ${path}${context}.${detail && ` ${detail}`}`;
+  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+}
+
+/**
+ * @param {string} path
+ * @param {string} text
+ * @param {Error | undefined} cause
+ */
+export function malformedPackage(path, text, cause) {
+  const error = invalidPackage(path, encodingProblem(text, path) ?? '');
+  if (cause) Object.defineProperty(error, 'cause', { value: cause.message, configurable: true });
+  return error;
+}
+
+/** @param {string} filename */
+export const addonsUnsupported = (filename) => notImplemented(`Loading the addon ${filename}`);

@@ -1,0 +1,8 @@
+// Where features that most runs lack join the loaders, once something has switched them on.
+
+export const extensionPoints = {
+  /** @type {typeof import('gyre:modules/customization') | undefined} From `registerHooks`. */
+  customization: undefined,
+  /** @type {((name: string, source: string) => void) | undefined} Told of each module's source. */
+  noteSource: undefined,
+};

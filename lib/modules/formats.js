@@ -1,0 +1,25 @@
+// What kind of module a file is, as far as its name and its package say.
+
+import { packageAround } from 'gyre:modules/packages';
+
+/**
+ * One of Node's format names. "typescript" and undefined leave it to the syntax.
+ * @param {string} path
+ * @returns {string | undefined}
+ */
+export function declaredFormat(path) {
+  if (path.endsWith('.js')) return packageAround(path)?.type;
+  if (path.endsWith('.cjs')) return 'commonjs';
+  if (path.endsWith('.mjs')) return 'module';
+  if (path.endsWith('.cts')) return 'commonjs-typescript';
+  if (path.endsWith('.mts')) return 'module-typescript';
+  if (!path.endsWith('.ts')) return undefined;
+  const type = packageAround(path)?.type;
+  return type === undefined ? 'typescript' : `${type}-typescript`;
+}
+
+/**
+ * The format of what is left once the types are stripped.
+ * @param {string} format
+ */
+export const withoutTypes = (format) => format.replace(/-?typescript$/, '') || undefined;

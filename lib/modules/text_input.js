@@ -1,0 +1,94 @@
+// Runs the code of -e, -p or standard input.
+
+import { getOption, launch } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { codedError, invalidArgValue } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { BUILTIN_IDS, requireBuiltin } from 'gyre:modules/builtin_modules';
+import { makeRequire, moduleAt } from 'gyre:modules/commonjs/module';
+import { withoutTypes } from 'gyre:modules/formats';
+import { readStandardInput } from 'gyre:native/module_files';
+import { compileCommonJs, runClassicScript } from 'gyre:native/scripts';
+import { resolve } from 'gyre:path/posix';
+import { process } from 'gyre:process/object';
+
+const INPUT_TYPES = ['commonjs', 'module', 'commonjs-typescript', 'module-typescript'];
+
+export function runTextInput() {
+  const name = launch.code === undefined ? '[stdin]' : '[eval]';
+  const { source, format } = interpret(launch.code ?? readStandardInput(), name);
+  if (getOption('check')) {
+    loadBuiltin('gyre:modules/check').checkSource(source, name, format);
+    return;
+  }
+  if (launch.code !== undefined) defineBuiltinGlobals();
+  if (format === 'module') {
+    if (launch.printsResult) {
+      throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
+    }
+    loadBuiltin('gyre:modules/esm/main').runEntrySource(source, resolve('[eval1]'));
+  } else if (getOption('import') === undefined) {
+    runScript(source, name);
+  } else {
+    loadBuiltin('gyre:modules/esm/main').runAfterImports(() => runScript(source, name));
+  }
+}
+
+/**
+ * Without --input-type, the text is the first of CommonJS, an ES module and TypeScript that fits.
+ * @param {string} source
+ * @param {string} name
+ * @param {string | undefined} type
+ * @returns {{ source: string, format: string | undefined }}
+ */
+function interpret(source, name, type = getOption('input-type')) {
+  if (type === undefined) return detect(source, name, true);
+  if (!INPUT_TYPES.includes(type)) {
+    throw invalidArgValue('--input-type', type, `must be one of: ${INPUT_TYPES.join(', ')}`);
+  }
+  if (!type.endsWith('typescript')) return { source, format: type };
+  const stripped = loadBuiltin('gyre:modules/typescript').stripFile(source, name);
+  return { source: stripped, format: withoutTypes(type) };
+}
+
+/**
+ * @param {string} source
+ * @param {string} name
+ * @param {boolean} mayHaveTypes
+ * @returns {{ source: string, format: string }}
+ */
+function detect(source, name, mayHaveTypes) {
+  try {
+    compileCommonJs(source, name);
+    return { source, format: 'commonjs' };
+  } catch (error) {
+    const syntax = loadBuiltin('gyre:modules/syntax');
+    if (syntax.compilesAsModule(source) && !/has already been/.test(`${error}`)) {
+      return { source, format: 'module' };
+    }
+    const stripped = mayHaveTypes && loadBuiltin('gyre:modules/typescript').tryStrip(source);
+    if (stripped) return detect(stripped, name, false);
+    if (syntax.encodingProblem(source)) throw syntax.explainEncoding(error, source);
+    return { source, format: syntax.isOnlyInModules(error) ? 'module' : 'commonjs' };
+  }
+}
+
+function defineBuiltinGlobals() {
+  for (const id of BUILTIN_IDS) {
+    if (/^_|[/:]/.test(id) || id in globalThis) continue;
+    defineLazy(globalThis, id, () => requireBuiltin(id), false);
+  }
+}
+
+/**
+ * @param {string} source
+ * @param {string} name
+ */
+function runScript(source, name) {
+  const module = moduleAt(resolve(name), name);
+  const require = makeRequire(module);
+  const { exports } = module;
+  Object.assign(globalThis, { module, exports, require, __filename: name, __dirname: '.' });
+  const result = runClassicScript(source, name);
+  if (launch.printsResult) process.on('exit', () => requireBuiltin('console').log(result));
+}

@@ -1,0 +1,83 @@
+// The few file operations that finding and reading modules takes, so that it needs no node:fs.
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+namespace {
+
+enum Kind : std::uint8_t { kMissing, kFile, kFolder, kLink };
+
+// Takes any string, since one with a NUL in it is just a module that does not exist.
+int EntryKind(const std::string& path) {
+  struct stat status{};
+  if (path.contains('\0') || lstat(path.c_str(), &status) != 0) return kMissing;
+  if (S_ISLNK(status.st_mode)) return kLink;
+  return S_ISDIR(status.st_mode) ? kFolder : kFile;
+}
+
+int TargetKind(const Path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return kMissing;
+  return S_ISDIR(status.st_mode) ? kFolder : kFile;
+}
+
+std::optional<std::string> RealPath(const Path& path) {
+  std::array<char, PATH_MAX> real{};
+  if (realpath(path.c_str(), real.data()) == nullptr) return std::nullopt;
+  return real.data();
+}
+
+Result<MaybeJsValue> ToSource(v8::Isolate* isolate, const Result<OwnedBytes>& bytes) {
+  if (!bytes) return Failure(bytes.error());
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string_view text = bytes->view();
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return ToJs(isolate, text);
+}
+
+Result<MaybeJsValue> ReadText(v8::Isolate* isolate, const Path& path) {
+  return ToSource(isolate, ReadFile(path));
+}
+
+Result<MaybeJsValue> ReadStandardInput(v8::Isolate* isolate) {
+  return ToSource(isolate, ReadToEnd(STDIN_FILENO));
+}
+
+// Undefined for a file that cannot be read, which costs less than an error.
+MaybeJsValue ReadTextIfAny(v8::Isolate* isolate, const std::string& path) {
+  if (path.contains('\0')) return v8::Undefined(isolate);
+  return ReadText(isolate, {path}).value_or(v8::Undefined(isolate));
+}
+
+// Only UTF-8 survives being decoded and encoded again.
+bool IsUtf8File(v8::Isolate* isolate, const Path& path) {
+  const Result<OwnedBytes> bytes = ReadFile(path);
+  JsValue text;
+  return !bytes || !ToJs(isolate, bytes->view()).ToLocal(&text) ||
+         ToUtf8(isolate, text.As<v8::String>()) == bytes->view();
+}
+
+}  // namespace
+
+void DefineModuleFiles(Module& module) {
+  module.Constant("MISSING", kMissing);
+  module.Constant("FILE", kFile);
+  module.Constant("FOLDER", kFolder);
+  module.Constant("LINK", kLink);
+  module.Harmless<&EntryKind>("entryKind");
+  module.Harmless<&TargetKind>("targetKind");
+  module.Harmless<&RealPath>("realPath");
+  module.Harmless<&ReadText>("readText");
+  module.Harmless<&ReadTextIfAny>("readTextIfAny");
+  module.Harmless<&ReadStandardInput>("readStandardInput");
+  module.Harmless<&IsUtf8File>("isUtf8File");
+}
+
+}  // namespace gyre

@@ -1,0 +1,62 @@
+// Compiles CommonJS modules and classic scripts, and passes their `import()` calls on to lib/.
+
+#include <v8-exception.h>
+#include <v8-script.h>
+
+#include <array>
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+namespace {
+
+v8::MaybeLocal<v8::Function> CompileCommonJs(v8::Isolate* isolate, v8::Local<v8::String> text,
+                                             v8::Local<v8::String> filename) {
+  v8::ScriptCompiler::Source source(text, v8::ScriptOrigin(filename));
+  std::array parameters{Name(isolate, "exports"), Name(isolate, "require"), Name(isolate, "module"),
+                        Name(isolate, "__filename"), Name(isolate, "__dirname")};
+  return v8::ScriptCompiler::CompileFunction(isolate->GetCurrentContext(), &source,
+                                             parameters.size(), parameters.data());
+}
+
+MaybeJsValue RunClassicScript(v8::Isolate* isolate, v8::Local<v8::String> text,
+                              v8::Local<v8::String> filename) {
+  const v8::Local<v8::Context> context = isolate->GetCurrentContext();
+  v8::ScriptOrigin origin(filename);
+  v8::Local<v8::Script> script;
+  if (!v8::Script::Compile(context, text, &origin).ToLocal(&script)) return {};
+  return script->Run(context);
+}
+
+// The hook gets the specifier, the attributes as names and values in turn, the name of the script
+// that asks, and the symbol that node:vm gave that script, if it did.
+v8::MaybeLocal<v8::Promise> ImportDynamically(v8::Local<v8::Context> /*context*/,
+                                              v8::Local<v8::Data> host_options, JsValue referrer,
+                                              v8::Local<v8::String> specifier,
+                                              v8::Local<v8::FixedArray> attributes) {
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  v8::LocalVector<v8::Value> pairs(isolate);
+  for (int i = 0; i < attributes->Length(); ++i)
+    pairs.push_back(attributes->Get(i).As<v8::Value>());
+  const auto options = host_options.As<v8::FixedArray>();
+  std::array<JsValue, 4> arguments{
+      specifier, v8::Array::New(isolate, pairs.data(), pairs.size()), referrer,
+      options->Length() > 0 ? options->Get(0).As<v8::Value>() : JsValue(v8::Undefined(isolate))};
+  JsValue promise;
+  if (!Runtime::From(isolate).CallHook("importDynamically", arguments).ToLocal(&promise)) return {};
+  return promise.As<v8::Promise>();
+}
+
+void Start(Runtime& runtime) {
+  runtime.isolate()->SetHostImportModuleDynamicallyCallback(ImportDynamically);
+}
+
+}  // namespace
+
+void DefineScripts(Module& module) {
+  module.OnStart(Start);
+  module.Harmless<&CompileCommonJs>("compileCommonJs");
+  module.Harmless<&RunClassicScript>("runClassicScript");
+}
+
+}  // namespace gyre
