@@ -1,0 +1,71 @@
+// Runs a script again and again, each time in a fork of this process.
+
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "src/rerun/signal_watch.h"
+
+namespace gyre {
+
+struct ChildLimits {
+  std::chrono::milliseconds timeout = std::chrono::seconds(30);
+  std::size_t max_output = std::size_t{64} << 20U;  // For each of the three streams.
+};
+
+struct ChildResult {
+  enum class End : std::uint8_t { kExited, kSignaled, kTimedOut, kTooMuchOutput, kNotStarted };
+
+  End end = End::kExited;
+  int code = 0;  // The exit code, the signal, or for kNotStarted the `errno`.
+  std::string out = {};
+  std::string err = {};
+  std::string report = {};
+
+  // As in "exited with 1" or "timed out".
+  [[nodiscard]] std::string DescribeEnd() const;
+};
+
+// Each child has a process group of its own, which is killed when the child ends, and reads from
+// /dev/null. Ctrl-C kills every group, then this process.
+//
+// A fork has only the calling thread, so this process must have no other, and so no V8.
+class ChildPool {
+ public:
+  // Runs in the child, which exits with 0 if it returns.
+  using Body = std::move_only_function<void(int report_fd)>;
+  // Runs in this process, from `WaitForOne`. It may call `Start`.
+  using Done = std::move_only_function<void(ChildResult)>;
+
+  explicit ChildPool(int jobs);
+  ChildPool(const ChildPool&) = delete;
+  ChildPool& operator=(const ChildPool&) = delete;
+  // Kills the children that are left, and does not report them.
+  ~ChildPool();
+
+  // First waits until there is room.
+  void Start(Body body, ChildLimits limits, Done done);
+  // Returns after one child's `done`. The pool must not be idle.
+  void WaitForOne();
+  void WaitForAll();
+
+  [[nodiscard]] bool HasRoom() const { return children_.size() < jobs_; }
+  [[nodiscard]] bool IsIdle() const { return children_.empty(); }
+
+ private:
+  class Child;
+
+  void WaitForEvents();
+
+  std::size_t jobs_;
+  SignalWatch signals_;
+  std::vector<std::unique_ptr<Child>> children_;
+};
+
+}  // namespace gyre
