@@ -8,6 +8,7 @@
 #include "src/base/file.h"
 #include "src/base/version.h"
 #include "src/cli/command_line.h"
+#include "src/cli/conform_command.h"
 #include "src/launch/launch.h"
 
 namespace gyre {
@@ -30,6 +31,7 @@ int Print(const std::string& text) { return WriteAll(STDOUT_FILENO, text) ? 0 : 
 UsageResult<int> Dispatch(const CommandLine& line) {
   if (line.Has("help")) return Print(CommandLine::Help());
   if (line.Has("version")) return Print("gyre " + std::string(kVersion) + "\n");
+  if (line.Has("conform")) return ToConformPlan(line).transform(RunConformance);
 
   UsageResult<Launch> launch = line.ToLaunch();
   if (!launch) return std::unexpected(launch.error());

@@ -31,6 +31,15 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Modules", "enable-source-maps", "", kNone, "", kLibrary,
    "Show original files and lines in stacks"},
 
+  {"Conformance", "conform", "", kNone, "", kCommandLine,
+   "Run the scripts and folders that follow against the expected files beside them (NAME.out, or "
+   "NAME.phase.out and NAME.node.out: stdout, then a line `exit N`)"},
+  {"Conformance", "jobs", "", kRequired, "N", kCommandLine,
+   "Run N scripts at a time (default: one for each core)"},
+  {"Conformance", "repeat", "", kRequired, "N", kCommandLine, "Run each case N times"},
+  {"Conformance", "timeout", "", kRequired, "SECONDS", kCommandLine,
+   "Stop a script that runs for longer (default: 30)"},
+
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
    "throw (the default), strict, warn, warn-with-error-code or none"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},

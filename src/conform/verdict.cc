@@ -1,0 +1,73 @@
+#include "src/conform/verdict.h"
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "src/conform/diff.h"
+
+namespace gyre {
+namespace {
+
+using End = ChildResult::End;
+
+constexpr std::size_t kMaxLines = 60;
+constexpr std::size_t kMaxLineSize = 2000;
+
+// A signal counts as it does in a shell. A run that was cut short has no outcome.
+std::optional<Outcome> OutcomeOf(const ChildResult& run) {
+  if (run.end == End::kExited) return Outcome{.out = run.out, .exit_code = run.code};
+  if (run.end == End::kSignaled) return Outcome{.out = run.out, .exit_code = 128 + run.code};
+  return std::nullopt;
+}
+
+// Control characters are spelled out: they would hide a difference, or command the terminal.
+std::string Visible(std::string_view line) {
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  std::string shown;
+  for (const unsigned char byte : line.substr(0, kMaxLineSize)) {
+    if (byte >= ' ' || byte == '\t') {
+      shown += static_cast<char>(byte);
+    } else {
+      shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
+    }
+  }
+  return line.size() > kMaxLineSize ? shown + "..." : shown;
+}
+
+std::string Section(const std::string& title, const auto& lines) {
+  std::string text = "  " + title + "\n";
+  for (const auto& line : std::span(lines).first(std::min(lines.size(), kMaxLines))) {
+    text += "    " + Visible(line) + "\n";
+  }
+  return lines.size() > kMaxLines ? text + "    (and more)\n" : text;
+}
+
+std::vector<std::string> ShortestDiff(std::span<const Outcome> allowed, std::string_view actual) {
+  std::vector<std::vector<std::string>> diffs;
+  for (const Outcome& outcome : allowed) diffs.push_back(DiffLines(outcome.ToText(), actual));
+  return std::ranges::min(diffs, {}, [](const auto& diff) { return diff.size(); });
+}
+
+}  // namespace
+
+bool Passes(const ChildResult& run, std::span<const Outcome> allowed) {
+  const std::optional<Outcome> actual = OutcomeOf(run);
+  return actual && std::ranges::any_of(allowed, [&](auto& one) { return one.Allows(*actual); });
+}
+
+std::string ExplainFailure(const ChildResult& run, std::span<const Outcome> allowed) {
+  std::string text = run.end == End::kExited ? "" : "  The script " + run.DescribeEnd() + ".\n";
+  if (run.end == End::kNotStarted) return text;
+
+  const std::optional<Outcome> actual = OutcomeOf(run);
+  const std::string title =
+      allowed.size() == 1
+          ? "- expected, + actual:"
+          : "- the nearest of " + std::to_string(allowed.size()) + " allowed results, + actual:";
+  text += Section(title, ShortestDiff(allowed, actual ? actual->ToText() : run.out));
+  return run.err.empty() ? text : text + Section("stderr:", SplitLines(run.err));
+}
+
+}  // namespace gyre
