@@ -1,8 +1,46 @@
-import { inspect } from 'gyre:internal/inspect/inspect';
-import { writeOutput } from 'gyre:process/output';
+// The global console. Only its logging methods are in the snapshot.
 
-const line = (args) => `${args.map((arg) => inspect(arg)).join(' ')}\n`;
-export default {
-  log: (...args) => writeOutput(1, line(args)),
-  error: (...args) => writeOutput(2, line(args)),
-};
+import { loadBuiltin } from 'gyre:boot/loader';
+import { LOG_METHODS, OTHER_METHODS, Printer, printerKey } from 'gyre:console/printer';
+import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { process } from 'gyre:process/object';
+
+/** @type {any} The standard asks for an empty prototype between a namespace and `Object`'s. */
+const console = Object.create({});
+const printer = new Printer(console);
+
+for (const [name, fd] of LOG_METHODS) {
+  Object.assign(console, {
+    [name]: (/** @type {unknown[]} */ ...args) => printer.log(name, fd, args),
+  });
+}
+for (const name of OTHER_METHODS) {
+  Object.assign(console, {
+    [name]: (/** @type {unknown[]} */ ...args) =>
+      Reflect.apply(loadBuiltin('gyre:console/methods').methods[name], console, args),
+  });
+}
+
+defineValues(console, { _ignoreErrors: true, _times: new Map(), [printerKey]: printer });
+defineLazy(console, 'Console', () => loadBuiltin('gyre:console/console').Console);
+
+// V8's own, which do nothing without a debugger.
+for (const name of ['profile', 'profileEnd', 'timeStamp', 'context', 'createTask']) {
+  console[name] = /** @type {any} */ (globalThis.console)[name];
+}
+
+for (const [fd, name] of /** @type {const} */ ([
+  [1, 'stdout'],
+  [2, 'stderr'],
+])) {
+  Object.defineProperty(console, `_${name}`, {
+    get: () => printer.streams[fd] ?? process[name],
+    set(stream) {
+      printer.streams[fd] = stream;
+    },
+    configurable: true,
+  });
+}
+Object.defineProperty(console, Symbol.toStringTag, { value: 'console', configurable: true });
+
+export default console;

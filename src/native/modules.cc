@@ -14,6 +14,8 @@ void DefineModuleFiles(Module& module);
 void DefineProcess(Module& module);
 void DefineScripts(Module& module);
 void DefineStdio(Module& module);
+void DefineUnicode(Module& module);
+void DefineValues(Module& module);
 
 std::vector<NativeModule> NativeModules() {
   std::vector<NativeModule> natives;
@@ -30,6 +32,8 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/process", DefineProcess);
   add("gyre:native/scripts", DefineScripts);
   add("gyre:native/stdio", DefineStdio);
+  add("gyre:native/unicode", DefineUnicode);
+  add("gyre:native/values", DefineValues);
   return natives;
 }
 

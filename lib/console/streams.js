@@ -1,0 +1,37 @@
+// A console's dealings with streams that a script has given it.
+
+import { isStackOverflow } from 'gyre:internal/inspect/inspector';
+
+const ignore = () => {};
+
+/** @param {any} stream */
+export function streamHasColors(stream) {
+  return Boolean(stream?.isTTY) && (stream.getColorDepth?.() ?? Infinity) > 2;
+}
+
+/**
+ * Unless the console says otherwise, a stream's failure is not the caller's.
+ * @param {any} console
+ * @param {1 | 2} fd
+ * @param {string} text
+ */
+export function writeToStream(console, fd, text) {
+  const stream = fd === 1 ? console._stdout : console._stderr;
+  if (console._ignoreErrors === false) {
+    stream.write(text);
+    return;
+  }
+
+  const isHeard = () => stream.listenerCount('error') > 0;
+  try {
+    // One listener for an error emitted during the write, and one for an error that follows it.
+    if (!isHeard()) stream.once('error', ignore);
+    stream.write(text, (/** @type {unknown} */ error) => {
+      if (error && !stream._writableState?.errorEmitted && !isHeard()) stream.once('error', ignore);
+    });
+  } catch (error) {
+    if (isStackOverflow(error)) throw error;
+  } finally {
+    stream.removeListener('error', ignore);
+  }
+}

@@ -1,0 +1,56 @@
+// The elements of an array, holes and all.
+
+import { counted } from 'gyre:internal/inspect/literals';
+
+/** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
+
+/**
+ * Ends a list of entries with a note of how many were left out, if any were.
+ * @param {string[]} entries
+ * @param {number} omitted
+ */
+export function noteOmitted(entries, omitted) {
+  if (omitted > 0) entries.push(`... ${counted(omitted, 'more item')}`);
+  return entries;
+}
+
+/**
+ * Finds the element after a hole by the array's keys, since a hole can be billions long.
+ * @param {unknown[]} array
+ * @returns {(hole: number) => number} To be called with rising indices.
+ */
+function elementFinder(array) {
+  const keys = Object.keys(array);
+  let position = 0;
+  return (hole) => {
+    for (; position < keys.length && /^(0|[1-9]\d*)$/.test(keys[position]); position++) {
+      if (Number(keys[position]) > hole) return Math.min(Number(keys[position]), array.length);
+    }
+    return array.length;
+  };
+}
+
+/**
+ * @param {Inspector} inspector
+ * @param {unknown[]} array
+ * @param {number} level
+ */
+export function showElements(inspector, array, level) {
+  const { length } = array;
+  const entries = [];
+  let findElement;
+  let index = 0;
+  while (index < length && entries.length < inspector.maxArrayLength) {
+    const property = Object.getOwnPropertyDescriptor(array, index);
+    if (property !== undefined) {
+      entries.push(inspector.showSlot(property, array, level));
+      index++;
+      continue;
+    }
+    findElement ??= elementFinder(array);
+    const next = Math.max(findElement(index), index + 1);
+    entries.push(inspector.stylize(`<${counted(next - index, 'empty item')}>`, 'undefined'));
+    index = next;
+  }
+  return noteOmitted(entries, length - index);
+}

@@ -1,0 +1,312 @@
+// Walks a value and turns it into text. What each kind of object shows is in outlines.js.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { showElements } from 'gyre:internal/inspect/elements';
+import { customInspect, defaultOptions } from 'gyre:internal/inspect/inspect';
+import { indentLines, layOut, newline } from 'gyre:internal/inspect/layout';
+import {
+  counted,
+  escapeText,
+  isIdentifier,
+  quote,
+  separateDigits,
+} from 'gyre:internal/inspect/literals';
+import { getStringWidth } from 'gyre:internal/inspect/width';
+import { isProxy, nonIndexKeys } from 'gyre:native/values';
+
+/** @typedef {import('gyre:internal/inspect/inspect').InspectOptions} InspectOptions */
+
+/**
+ * @typedef {object} OutlineParts
+ * @property {(string | symbol)[]} keys The properties to list.
+ * @property {(inspector: Inspector, object: any, level: number) => string[]} [items] What comes
+ *   before them.
+ * @property {boolean} [isList] Whether the entries may be set in columns.
+ * @property {string[]} [inherited] Entries that come last.
+ * @property {string} name Stands for the object below the depth limit.
+ * @typedef {import('gyre:internal/inspect/layout').Frame & OutlineParts} Outline
+ */
+
+/** Once a level has this much text, what remains is only named, so that the result fits a string. */
+const TEXT_BUDGET = 2 ** 27;
+/** A string no longer than this stays on one line. */
+const SHORT_STRING = 16;
+const MAX_CACHED_LABELS = 1000;
+
+const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn } = Object;
+const { isArray } = Array;
+const ObjectPrototype = Object.prototype;
+const ArrayPrototype = Array.prototype;
+
+/** @type {Map<string, string>} Short keys as they are shown without colour. */
+const labels = new Map();
+
+/** @type {typeof import('gyre:internal/inspect/objects') | undefined} */
+let objectsModule;
+/** Plain objects and arrays have no need of it. */
+function objects() {
+  objectsModule ??= loadBuiltin('gyre:internal/inspect/objects');
+  return objectsModule;
+}
+
+/** @type {(text: string, style: string) => string} */
+const stylizeNoColor = (text) => text;
+
+export class Inspector {
+  /** @type {object[]} The objects being shown, outermost first. */
+  path = [];
+  /** @type {Map<object, number> | undefined} The number of each object that a cycle leads to. */
+  references;
+  /** @type {number[]} The length of the text made so far, by indent. */
+  spent = [];
+  indent = 0;
+  /** The level of the object that was opened last. */
+  lastLevel = 0;
+  /** Set while a typed array shows its buffer. */
+  hidesBytes = false;
+
+  /** @param {InspectOptions} options */
+  constructor(options) {
+    this.options = options;
+    this.showHidden = options.showHidden;
+    this.depth = options.depth ?? Infinity;
+    this.colors = options.colors;
+    this.maxArrayLength = Math.max(options.maxArrayLength ?? Infinity, 0);
+    this.maxStringLength = options.maxStringLength ?? Infinity;
+    this.breakLength = options.breakLength;
+    this.compact = options.compact;
+    /** @type {typeof stylizeNoColor} */
+    this.stylize = options.colors
+      ? loadBuiltin('gyre:internal/inspect/colors').stylizeWithColor
+      : (options.stylize ?? stylizeNoColor);
+  }
+
+  /**
+   * @param {unknown} value
+   * @param {number} level How many objects it is inside.
+   * @returns {string}
+   */
+  show(value, level) {
+    switch (typeof value) {
+      case 'string':
+        return this.showString(value);
+      case 'number':
+        return this.stylize(Object.is(value, -0) ? '-0' : this.#numeral(value), 'number');
+      case 'bigint':
+        return this.stylize(`${this.#numeral(value)}n`, 'bigint');
+      case 'object':
+        if (value === null) return this.stylize('null', 'null');
+        return this.#showPlain(value, level) ?? objects().showObject(this, value, level);
+      case 'function':
+        return objects().showObject(this, value, level);
+      default:
+        return this.stylize(String(value), typeof value);
+    }
+  }
+
+  /**
+   * Shows a value that is inside another.
+   * @param {unknown} value
+   * @param {number} level
+   * @param {number} [step] How much further its lines are indented.
+   */
+  showInner(value, level, step = 2) {
+    this.indent += step;
+    const text = this.show(value, level);
+    this.indent -= step;
+    return text;
+  }
+
+  /**
+   * An object's name, with its contents left out.
+   * @param {object} object
+   */
+  showName(object) {
+    return inspectWith(object, { ...this.options, customInspect: false, depth: -1 });
+  }
+
+  /** @param {number | bigint} number */
+  #numeral(number) {
+    return this.options.numericSeparator ? separateDigits(`${number}`) : `${number}`;
+  }
+
+  /** @param {string} whole */
+  showString(whole) {
+    const excess = whole.length - this.maxStringLength;
+    const text = excess > 0 ? whole.slice(0, this.maxStringLength) : whole;
+    const note = excess > 0 ? `... ${counted(excess, 'more character')}` : '';
+    const isLong = text.length > SHORT_STRING && text.length > this.breakLength - this.indent - 4;
+    if (!isLong || this.compact === true) return this.stylize(quote(text), 'string') + note;
+    const lines = text.split(/(?<=\n)/).map((line) => this.stylize(quote(line), 'string'));
+    return lines.join(` +${newline(this.indent + 2)}`) + note;
+  }
+
+  /**
+   * The fast path: an object or array as a literal makes it needs no search for its class or kind.
+   * @param {any} object
+   * @param {number} level
+   * @returns {string | undefined} Nothing for any other object.
+   */
+  #showPlain(object, level) {
+    if (this.showHidden || isProxy(object)) return undefined;
+    const isList = isArray(object);
+    if (getPrototypeOf(object) !== (isList ? ArrayPrototype : ObjectPrototype)) return undefined;
+    if (customInspect in object || Symbol.toStringTag in object) return undefined;
+    if (hasOwn(object, 'constructor') || this.path.includes(object)) return undefined;
+
+    if (isList) {
+      const keys = nonIndexKeys(object, false);
+      if (object.length === 0 && keys.length === 0) return '[]';
+      const items = showElements;
+      const outline = { lead: '', open: '[', close: ']', keys, items, isList, name: '[Array]' };
+      return this.fill(object, outline, level);
+    }
+    if (getOwnPropertySymbols(object).length > 0) return undefined;
+    const keys = Object.keys(object);
+    if (keys.length === 0) return '{}';
+    const items = undefined;
+    const outline = { lead: '', open: '{', close: '}', keys, items, isList, name: '[Object]' };
+    return this.fill(object, outline, level);
+  }
+
+  /**
+   * Shows an object's contents inside its outline.
+   * @param {any} object
+   * @param {Outline} outline
+   * @param {number} level
+   */
+  fill(object, outline, level) {
+    if (level > this.depth) return this.stylize(outline.name, 'special');
+    const { keys, items, isList } = outline;
+    const { indent, path } = this;
+    const pathLength = path.push(object) - 1;
+    this.lastLevel = level;
+    let entries;
+    try {
+      entries = items === undefined ? [] : items(this, object, level + 1);
+      for (let i = 0; i < keys.length; i++) {
+        entries.push(this.showProperty(object, keys[i], level + 1, isList));
+      }
+    } catch (error) {
+      if (!isStackOverflow(error)) throw error;
+      this.indent = indent;
+      path.length = pathLength;
+      const note = 'Inspection interrupted prematurely. Maximum call stack size exceeded.';
+      return this.stylize(`${outline.name.slice(0, -1)}: ${note}]`, 'special');
+    }
+    path.pop();
+    if (outline.inherited !== undefined) entries.push(...outline.inherited);
+    if (this.options.sorted) this.#sort(entries, isList ? entries.length - keys.length : 0);
+    if (this.references !== undefined) this.#markReference(object, outline);
+
+    const text = layOut(
+      this,
+      outline,
+      entries,
+      this.lastLevel - level,
+      isList ? object : undefined,
+    );
+    const spent = (this.spent[indent] ?? 0) + text.length;
+    this.spent[indent] = spent;
+    if (spent > TEXT_BUDGET) this.depth = -1;
+    return text;
+  }
+
+  /**
+   * @param {string[]} entries
+   * @param {number} from
+   */
+  #sort(entries, from) {
+    const { sorted } = this.options;
+    const ordered = entries.splice(from).sort(typeof sorted === 'function' ? sorted : undefined);
+    for (const entry of ordered) entries.push(entry);
+  }
+
+  /** @param {object} object One that is being shown already. */
+  showCycle(object) {
+    this.references ??= new Map();
+    if (!this.references.has(object)) this.references.set(object, this.references.size + 1);
+    return this.stylize(`[Circular *${this.references.get(object)}]`, 'special');
+  }
+
+  /**
+   * @param {object} object
+   * @param {Outline} outline
+   */
+  #markReference(object, outline) {
+    const number = this.references?.get(object);
+    if (number === undefined) return;
+    const mark = this.stylize(`<ref *${number}>`, 'special');
+    if (this.compact === true) outline.open = `${mark} ${outline.open}`;
+    else outline.lead = outline.lead === '' ? mark : `${mark} ${outline.lead}`;
+  }
+
+  /**
+   * @param {any} owner
+   * @param {string | symbol} key
+   * @param {number} level
+   * @param {boolean} [isInList]
+   * @param {object} [receiver] What a getter is called on.
+   */
+  showProperty(owner, key, level, isInList = false, receiver = owner) {
+    const property = getOwnPropertyDescriptor(owner, key) ?? { value: owner[key] };
+    const name = this.showKey(key);
+    const label = property.enumerable ? name : `[${name}]`;
+    if (this.compact !== true || isInList || property.value === undefined) {
+      return `${label}: ${this.showSlot(property, receiver, level)}`;
+    }
+    const text = this.showInner(property.value, level, 3);
+    const isWide = getStringWidth(text, this.colors) > this.breakLength;
+    return `${label}:${isWide ? newline(this.indent + 3) : ' '}${text}`;
+  }
+
+  /**
+   * A property's value, or its accessors.
+   * @param {PropertyDescriptor} property
+   * @param {object} receiver
+   * @param {number} level
+   */
+  showSlot(property, receiver, level) {
+    const { value } = property;
+    if (value !== undefined || 'value' in property) return this.showInner(value, level);
+    return objects().showAccessor(this, property, receiver, level);
+  }
+
+  /** @param {string | symbol} key */
+  showKey(key) {
+    if (typeof key === 'symbol') return this.stylize(escapeText(key.toString()), 'symbol');
+    if (this.stylize !== stylizeNoColor || key.length > 40) return this.#spellKey(key);
+    let label = labels.get(key);
+    if (label === undefined) {
+      if (labels.size === MAX_CACHED_LABELS) labels.clear();
+      label = this.#spellKey(key);
+      labels.set(key, label);
+    }
+    return label;
+  }
+
+  /** @param {string} key */
+  #spellKey(key) {
+    if (key === '__proto__') return "['__proto__']";
+    return isIdentifier(key) ? this.stylize(key, 'name') : this.stylize(quote(key), 'string');
+  }
+
+  /** @param {string} text Lines made without regard to where they will stand. */
+  reindent(text) {
+    return indentLines(text, this.indent);
+  }
+}
+
+/** @param {any} error */
+export function isStackOverflow(error) {
+  return error?.name === 'RangeError' && error.message === 'Maximum call stack size exceeded';
+}
+
+/**
+ * @param {unknown} value
+ * @param {Partial<InspectOptions> | undefined} options
+ * @returns {string}
+ */
+export function inspectWith(value, options) {
+  return new Inspector(options ? { ...defaultOptions, ...options } : defaultOptions).show(value, 0);
+}

@@ -1,0 +1,113 @@
+// What an object is called: its class, its tag, and what is said when it has no prototype.
+
+import { makerName } from 'gyre:native/values';
+
+/** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
+
+/** The language's own classes and namespaces, by name, since each context has its own set. */
+export const LANGUAGE_NAMES = new Set(
+  `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView
+  Date Error EvalError FinalizationRegistry Float32Array Float64Array Function Int16Array Int32Array
+  Int8Array Intl Iterator JSON Map Math Number Object Promise Proxy RangeError ReferenceError
+  Reflect RegExp Set String Symbol SyntaxError TypeError URIError Uint16Array Uint32Array Uint8Array
+  Uint8ClampedArray WeakMap WeakRef WeakSet`.split(/\s+/),
+);
+
+/** @param {object} prototype */
+const ownConstructor = (prototype) =>
+  Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+
+/** @param {object | null} prototype */
+export function isLanguageClass(prototype) {
+  const maker = prototype === null ? undefined : ownConstructor(prototype);
+  return typeof maker === 'function' && LANGUAGE_NAMES.has(maker.name);
+}
+
+/**
+ * The nearest object of a prototype chain that has one of the keys.
+ * @param {object} object
+ * @param {PropertyKey[]} keys
+ * @returns {object | null}
+ */
+export function ownerOf(object, keys) {
+  let owner = object;
+  while (owner !== null && !keys.some((key) => Object.hasOwn(owner, key))) {
+    owner = Object.getPrototypeOf(owner);
+  }
+  return owner;
+}
+
+/**
+ * @param {object} object
+ * @param {any} maker
+ */
+export function isInstance(object, maker) {
+  try {
+    return object instanceof maker;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {Inspector} inspector
+ * @param {object} object
+ * @param {number} level
+ * @returns {string | null} Null for an object with no prototype.
+ */
+export function classNameOf(inspector, object, level) {
+  for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
+    const maker = ownConstructor(link);
+    if (typeof maker === 'function' && maker.name !== '' && isInstance(object, maker)) {
+      return String(maker.name);
+    }
+  }
+  const prototype = Object.getPrototypeOf(object);
+  if (prototype === null) return null;
+  if (level > inspector.depth) return `${makerName(object)} <Complex prototype>`;
+  const ancestry = classNameOf(inspector, prototype, level + 1) ?? inspector.showName(prototype);
+  return `${makerName(object)} <${ancestry}>`;
+}
+
+/**
+ * `Symbol.toStringTag`, unless it will be listed among the properties.
+ * @param {any} object
+ * @param {boolean} showHidden
+ * @returns {string}
+ */
+export function tagOf(object, showHidden) {
+  let tag;
+  try {
+    tag = object[Symbol.toStringTag];
+  } catch {
+    return '';
+  }
+  if (typeof tag !== 'string' || tag === '') return '';
+  const own = Object.getOwnPropertyDescriptor(object, Symbol.toStringTag);
+  return own !== undefined && (showHidden || own.enumerable) ? '' : tag;
+}
+
+/**
+ * Whether a class's name has the tag as a whole word of it.
+ * @param {string} className
+ * @param {string} tag
+ */
+function mentions(className, tag) {
+  const at = className.indexOf(tag);
+  if (at === -1) return false;
+  const next = className.charAt(at + tag.length);
+  return next === '' || next !== next.toLowerCase();
+}
+
+/**
+ * Such as `Foo(2) [tag]` or `[Map(2): null prototype]`.
+ * @param {{ className: string | null, tag: string }} identity
+ * @param {string} kind What to call it for want of a class.
+ * @param {number} [size]
+ */
+export function titleOf({ className, tag }, kind, size) {
+  const count = size === undefined ? '' : `(${size})`;
+  const title = className === null ? `[${kind}${count}: null prototype]` : className + count;
+  if (tag === '' || (className === null ? tag === kind : mentions(className, tag))) return title;
+  return `${title} [${tag}]`;
+}

@@ -1,0 +1,73 @@
+// What a value really is, whatever its prototype or `Symbol.toStringTag` claims.
+
+import { kindIndex, kindNames } from 'gyre:native/values';
+
+export { isAsyncFunction, isGeneratorFunction, isProxy } from 'gyre:native/values';
+
+const KIND_NAMES = [...kindNames(), 'Object'];
+const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'];
+
+/**
+ * A name from `kKinds` in src/native/values.cc, or "Object" for any other value.
+ * @param {unknown} value
+ */
+export const kindOf = (value) => KIND_NAMES[kindIndex(value)];
+
+/** @param {unknown} value */
+export const isObject = (value) => typeof value === 'object' && value !== null;
+
+/**
+ * A built-in getter as a function of its receiver, which no property of the receiver can shadow.
+ * @param {object} prototype
+ * @param {PropertyKey} key
+ * @returns {(receiver: unknown) => any}
+ */
+export function builtinGetter(prototype, key) {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)?.get);
+}
+
+export const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
+/** Such as "Uint8Array"; undefined for a value that is no typed array. */
+export const typedArrayName = builtinGetter(TypedArrayPrototype, Symbol.toStringTag);
+
+/** @type {(value: unknown) => value is NodeJS.ArrayBufferView} */
+export const isArrayBufferView = /** @type {any} */ (ArrayBuffer.isView);
+/** @type {(value: unknown) => value is NodeJS.TypedArray} */
+export const isTypedArray = (value) => typedArrayName(value) !== undefined;
+/** @type {(value: unknown) => value is Uint8Array} */
+export const isUint8Array = (value) => typedArrayName(value) === 'Uint8Array';
+/** @type {(value: unknown) => value is DataView} */
+export const isDataView = (value) => isArrayBufferView(value) && !isTypedArray(value);
+/** @type {(value: unknown) => value is ArrayBuffer} */
+export const isArrayBuffer = (value) => kindOf(value) === 'ArrayBuffer';
+/** @type {(value: unknown) => value is SharedArrayBuffer} */
+export const isSharedArrayBuffer = (value) => kindOf(value) === 'SharedArrayBuffer';
+/** @type {(value: unknown) => value is ArrayBufferLike} */
+export const isAnyArrayBuffer = (value) => isArrayBuffer(value) || isSharedArrayBuffer(value);
+/** @type {(value: unknown) => value is Date} */
+export const isDate = (value) => kindOf(value) === 'Date';
+/** @type {(value: unknown) => value is RegExp} */
+export const isRegExp = (value) => kindOf(value) === 'RegExp';
+/** @type {(value: unknown) => value is Map<any, any>} */
+export const isMap = (value) => kindOf(value) === 'Map';
+/** @type {(value: unknown) => value is Set<any>} */
+export const isSet = (value) => kindOf(value) === 'Set';
+/** @type {(value: unknown) => value is Promise<any>} */
+export const isPromise = (value) => kindOf(value) === 'Promise';
+/** @type {(value: unknown) => value is Error} */
+export const isNativeError = (value) => kindOf(value) === 'Error';
+/** @type {(value: unknown) => value is Error} Also an object that only inherits from `Error`. */
+export const isError = (value) => isNativeError(value) || value instanceof Error;
+/** @param {unknown} value */
+export const isModuleNamespaceObject = (value) => kindOf(value) === 'Module';
+/** @param {unknown} value */
+export const isBoxedPrimitive = (value) => BOXES.includes(kindOf(value));
+
+/**
+ * The primitive inside a `Number`, `String`, `Boolean`, `BigInt` or `Symbol` object.
+ * @param {object} box
+ * @returns {number | string | boolean | bigint | symbol}
+ */
+export function unbox(box) {
+  return /** @type {any} */ (globalThis)[kindOf(box)].prototype.valueOf.call(box);
+}
