@@ -1,19 +1,40 @@
-// A build step: bundles each npm package of BUNDLES as the default export of `gyre:vendor/NAME`.
-// A package's `require` of a Node builtin gets gyre's.
+// A build step: turns each npm package of BUNDLES into modules under `gyre:vendor/NAME`, whose
+// default export is the package's `module.exports`.
 // Usage: pack_vendor.mjs BUNDLES PACK
 
 import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { requireVendor, VENDOR_FOLDER } from './packages.mjs';
 import { writeSourcePack } from './source_pack.mjs';
+
+/** @typedef {[pattern: string | RegExp, replacement: string]} Patch */
+/**
+ * A package that becomes a module a file, so that a script loads only the files that it uses.
+ * @typedef {object} Recipe
+ * @property {string} folder Inside node_modules.
+ * @property {Record<string, Patch[]>} files By path inside `folder`, without the extension.
+ * @property {Record<string, string>} replacements `gyre:MODULE#EXPORT` for each outside `require`.
+ */
 
 const [bundles, pack] = process.argv.slice(2);
 const esbuild = requireVendor('esbuild');
 
-const PROLOGUE =
-  "const require = $load('gyre:modules/builtin_modules').requireBuiltin; const module = { exports: {} };";
-
+/** @type {Map<string, string>} */
 const modules = new Map();
-for (const [name, { entry, alias }] of Object.entries(JSON.parse(readFileSync(bundles, 'utf8')))) {
+
+/** @param {string} code CommonJS. */
+function toFunctionBody(code) {
+  const run = `((exports) => {${code}\n})(module.exports);`;
+  return `const module = { exports: {} }; ${run} $exports.default = module.exports;`;
+}
+
+/**
+ * Makes one module. The package's `require` of a Node builtin gets gyre's.
+ * @param {string} name
+ * @param {{ entry: string, alias?: Record<string, string> }} bundle
+ */
+function addBundle(name, { entry, alias }) {
   const { outputFiles } = esbuild.buildSync({
     absWorkingDir: VENDOR_FOLDER,
     entryPoints: [requireVendor.resolve(entry)],
@@ -23,7 +44,49 @@ for (const [name, { entry, alias }] of Object.entries(JSON.parse(readFileSync(bu
     format: 'cjs',
     write: false,
   });
-  const body = `((exports) => {${outputFiles[0].text}\n})(module.exports);`;
-  modules.set(`gyre:vendor/${name}`, `${PROLOGUE} ${body} $exports.default = module.exports;`);
+  const prologue = "const require = $load('gyre:modules/builtin_modules').requireBuiltin;";
+  modules.set(`gyre:vendor/${name}`, `${prologue} ${toFunctionBody(outputFiles[0].text)}`);
+}
+
+/**
+ * A string must occur exactly once and a regular expression at least once, so that a new version
+ * of a package cannot drop a patch unnoticed.
+ * @param {string} path
+ * @param {Patch[]} patches
+ */
+function readPatched(path, patches) {
+  let code = readFileSync(path, 'utf8');
+  for (const [pattern, replacement] of patches) {
+    const applies =
+      pattern instanceof RegExp ? pattern.test(code) : code.split(pattern).length === 2;
+    if (!applies) throw new Error(`${path}: this patch no longer applies: ${pattern}`);
+    code = code.replace(pattern, replacement);
+  }
+  return code;
+}
+
+/**
+ * @param {string} name
+ * @param {Recipe} recipe
+ */
+function addFiles(name, { folder, files, replacements }) {
+  const specifierOf = (/** @type {string} */ file) => `gyre:vendor/${name}/${basename(file)}`;
+  for (const [file, patches] of Object.entries(files)) {
+    const path = join(VENDOR_FOLDER, 'node_modules', folder, `${file}.js`);
+    const code = readPatched(path, patches).replace(/\brequire\('([^']+)'\)/g, (_, request) => {
+      const target = request.startsWith('.') ? join(dirname(file), request) : request;
+      const found = target in files ? `${specifierOf(target)}#default` : replacements[target];
+      if (found === undefined) throw new Error(`${path}: nothing stands in for ${target}`);
+      const [specifier, member] = found.split('#');
+      return `$load('${specifier}').${member}`;
+    });
+    const { code: compact } = esbuild.transformSync(code, { legalComments: 'none' });
+    modules.set(specifierOf(file), `'use strict'; ${toFunctionBody(compact)}`);
+  }
+}
+
+for (const [name, bundle] of Object.entries(JSON.parse(readFileSync(bundles, 'utf8')))) {
+  if (bundle.recipe === undefined) addBundle(name, bundle);
+  else addFiles(name, await import(pathToFileURL(join(dirname(bundles), bundle.recipe)).href));
 }
 writeSourcePack(pack, modules);

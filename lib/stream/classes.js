@@ -1,0 +1,61 @@
+// The stream classes, with the members that readable-stream leaves to its index file or lacks.
+
+import { Buffer } from 'gyre:buffer/buffer';
+import { AbortError, illegalConstructor, notImplemented } from 'gyre:internal/errors';
+import { defineValues } from 'gyre:internal/properties';
+import { loadPart } from 'gyre:stream/parts';
+
+export const { Stream } = loadPart('legacy');
+export const Readable = loadPart('readable');
+export const Writable = loadPart('writable');
+export const Duplex = loadPart('duplex');
+export const finished = loadPart('end-of-stream');
+
+/** @param {ArrayBufferView<ArrayBuffer>} view */
+Stream._uint8ArrayToBuffer = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+
+/**
+ * @param {string} name
+ * @param {(stream: unknown, args: unknown[]) => unknown} run
+ */
+function defineOperator(name, run) {
+  /** @type {(this: unknown, ...args: unknown[]) => unknown} */
+  const operator = function (...args) {
+    if (new.target) throw illegalConstructor();
+    return run(this, args);
+  };
+  defineValues(Readable.prototype, {
+    [name]: Object.defineProperty(operator, 'name', { value: name }),
+  });
+}
+
+for (const name of ['drop', 'filter', 'flatMap', 'map', 'take']) {
+  defineOperator(name, (stream, args) =>
+    Readable.from(loadPart('operators').streamReturningOperators[name].apply(stream, args)),
+  );
+}
+for (const name of ['every', 'forEach', 'reduce', 'toArray', 'some', 'find']) {
+  defineOperator(name, (stream, args) =>
+    loadPart('operators').promiseReturningOperators[name].apply(stream, args),
+  );
+}
+defineOperator('compose', (stream, args) =>
+  loadPart('operators').streamReturningOperators.compose.apply(stream, args),
+);
+
+Writable.prototype[Symbol.asyncDispose] = async function asyncDispose() {
+  if (!this.destroyed) this.destroy(this.writableFinished ? null : new AbortError());
+  const error = await new Promise((resolve) => finished(this, resolve));
+  if (error && error.name !== 'AbortError') throw error;
+};
+
+// Unlike the readable side's, it fails the writes that are still waiting.
+Duplex.prototype.destroy = Writable.prototype.destroy;
+
+for (const Class of [Readable, Writable, Duplex]) {
+  for (const name of ['fromWeb', 'toWeb']) {
+    Class[name] = () => {
+      throw notImplemented(`stream.${Class.name}.${name}`);
+    };
+  }
+}

@@ -1,0 +1,71 @@
+// What readable-stream gets in place of its browser shims (third_party/npm/readable_stream.mjs).
+// Whatever only some streams need is loaded when it is first called.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { Buffer } from 'gyre:buffer/buffer';
+import { inspect } from 'gyre:internal/inspect/inspect';
+import {
+  requireBoolean,
+  requireFunction,
+  requireInteger,
+  requireObject,
+  requireOptionalSignal,
+} from 'gyre:internal/validate';
+import { nextTick } from 'gyre:loop/ticks';
+import { process as realProcess } from 'gyre:process/object';
+
+export const buffer = { Buffer };
+
+export const process = {
+  nextTick,
+  get stdout() {
+    return realProcess.stdout;
+  },
+  get stderr() {
+    return realProcess.stderr;
+  },
+};
+
+export const validators = {
+  validateAbortSignal: requireOptionalSignal,
+  validateBoolean: requireBoolean,
+  validateFunction: requireFunction,
+  validateInteger: requireInteger,
+  validateObject: requireObject,
+};
+
+/** @param {any} encoding */
+function StringDecoder(encoding) {
+  return new (loadBuiltin('gyre:node/string_decoder').default.StringDecoder)(encoding);
+}
+export const stringDecoder = { StringDecoder };
+
+function AbortController() {
+  return new (loadBuiltin('gyre:web/abort').AbortController)();
+}
+export const abortController = { AbortController };
+
+export const util = {
+  inspect,
+  kEmptyObject: Object.freeze({ __proto__: null }),
+  createDeferredPromise: () => Promise.withResolvers(),
+  debuglog: () => undefined,
+  /** @param {Function} deprecated */
+  deprecate: (deprecated) => deprecated,
+  /** @param {any[]} signals */
+  AbortSignalAny: (signals) => loadBuiltin('gyre:web/abort').AbortSignal.any(signals),
+  /** @type {(signal: any, listener: () => void) => Disposable} */
+  addAbortListener: (signal, listener) =>
+    loadBuiltin('gyre:events/listeners').addAbortListener(signal, listener),
+
+  /** @param {Function} callback */
+  once(callback) {
+    let isCalled = false;
+    /** @type {(this: unknown, ...args: unknown[]) => void} */
+    return function callOnce(...args) {
+      if (isCalled) return;
+      isCalled = true;
+      Reflect.apply(callback, this, args);
+    };
+  },
+};
