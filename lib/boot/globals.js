@@ -24,7 +24,10 @@ defineValues(globalThis, { console, process });
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
 
 /** @type {Record<string, string[]>} Modules, and the exports of each that are globals. */
-const LAZY_GLOBALS = {};
+const LAZY_GLOBALS = {
+  'gyre:buffer/base64': ['atob', 'btoa'],
+  'gyre:buffer/buffer': ['Buffer'],
+};
 
 for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
   for (const name of names) defineLazy(globalThis, name, () => loadBuiltin(specifier)[name], false);

@@ -1,32 +1,69 @@
 // The names of Buffer's encodings.
 
+import { codedError } from 'gyre:internal/errors';
+
 /** @typedef {'utf8' | 'utf16le' | 'latin1' | 'ascii' | 'base64' | 'base64url' | 'hex'} Encoding */
 
-/**
- * @param {string} name
- * @returns {Encoding | undefined}
- */
+// The values of `Encoding` in src/engine/text.h.
+export const UTF8 = 0;
+export const UTF16LE = 1;
+export const LATIN1 = 2;
+export const ASCII = 3;
+export const BASE64 = 4;
+export const BASE64URL = 5;
+export const HEX = 6;
+
+/** @type {readonly Encoding[]} By id. */
+export const ENCODINGS = ['utf8', 'utf16le', 'latin1', 'ascii', 'base64', 'base64url', 'hex'];
+
+/** @param {unknown} name */
 function lookUp(name) {
   switch (name) {
     case 'utf8':
     case 'utf-8':
-      return 'utf8';
+      return UTF8;
     case 'hex':
+      return HEX;
     case 'base64':
+      return BASE64;
     case 'latin1':
-    case 'ascii':
-    case 'utf16le':
-    case 'base64url':
-      return name;
     case 'binary':
-      return 'latin1';
+      return LATIN1;
+    case 'ascii':
+      return ASCII;
+    case 'base64url':
+      return BASE64URL;
+    case 'utf16le':
     case 'utf-16le':
     case 'ucs2':
     case 'ucs-2':
-      return 'utf16le';
+      return UTF16LE;
     default:
       return undefined;
   }
+}
+
+/**
+ * @param {unknown} name
+ * @returns {number | undefined}
+ */
+export function findEncodingId(name) {
+  return lookUp(name) ?? lookUp(`${name}`.toLowerCase());
+}
+
+/** @param {unknown} name */
+export function unknownEncoding(name) {
+  return codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${name}`);
+}
+
+/**
+ * The number that native functions take for an encoding. An unknown one throws.
+ * @param {unknown} name
+ */
+export function encodingId(name) {
+  const id = findEncodingId(name);
+  if (id === undefined) throw unknownEncoding(name);
+  return id;
 }
 
 /**
@@ -36,5 +73,6 @@ function lookUp(name) {
  */
 export function normalizeEncoding(name) {
   if (name === undefined || name === null || name === '') return 'utf8';
-  return typeof name === 'string' ? (lookUp(name) ?? lookUp(name.toLowerCase())) : undefined;
+  const id = typeof name === 'string' ? findEncodingId(name) : undefined;
+  return id === undefined ? undefined : ENCODINGS[id];
 }

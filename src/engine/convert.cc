@@ -6,6 +6,8 @@
 
 #include <cstdlib>
 
+#include "src/engine/text.h"
+
 namespace gyre {
 namespace {
 
@@ -30,17 +32,10 @@ v8::Local<v8::String> Name(v8::Isolate* isolate, std::string_view name) {
 }
 
 std::string ToUtf8(v8::Isolate* isolate, v8::Local<v8::String> text) {
-  // Measuring first is a second pass, which only a long text repays in memory saved.
-  constexpr std::size_t kLongText = 4096;
-  constexpr std::size_t kMaxBytesPerUnit = 3;
-  const std::size_t units = text->Length();
   std::string bytes;
-  bytes.resize_and_overwrite(
-      units < kLongText ? units * kMaxBytesPerUnit : text->Utf8LengthV2(isolate),
-      [&](char* data, std::size_t capacity) {
-        return text->WriteUtf8V2(isolate, data, capacity,
-                                 v8::String::WriteFlags::kReplaceInvalidUtf8);
-      });
+  bytes.resize_and_overwrite(Utf8Capacity(isolate, text), [&](char* data, std::size_t capacity) {
+    return WriteString(isolate, text, Encoding::kUtf8, {data, capacity});
+  });
   return bytes;
 }
 
@@ -55,15 +50,7 @@ std::optional<std::string> Js<std::string>::From(v8::Isolate* isolate, JsValue v
 }
 
 MaybeJsValue Js<std::string>::To(v8::Isolate* isolate, std::string_view text) {
-  if (text.empty()) return v8::String::Empty(isolate);
-  if (text.size() > v8::String::kMaxLength) {
-    Throw(isolate, Fail(ErrorClass::kError, "ERR_STRING_TOO_LONG",
-                        "Cannot create a string longer than 0x1fffffe8 characters")
-                       .error());
-    return {};
-  }
-  return v8::String::NewFromUtf8(isolate, text.data(), v8::NewStringType::kNormal,
-                                 static_cast<int>(text.size()));
+  return BytesToString(isolate, text, Encoding::kUtf8);
 }
 
 std::optional<Path> Js<Path>::From(v8::Isolate* isolate, JsValue value) {

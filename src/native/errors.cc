@@ -3,6 +3,7 @@
 #include <v8-exception.h>
 
 #include "src/engine/binding.h"
+#include "src/engine/call_site.h"
 #include "src/engine/throw_site.h"
 
 namespace gyre {
@@ -19,6 +20,10 @@ v8::MaybeLocal<v8::String> DescribeSafely(Runtime& runtime, JsValue value) {
   return value->ToDetailString(runtime.context());
 }
 
+std::optional<std::string> CallerFile(v8::Isolate* isolate) {
+  return CallSite::OfScript(isolate).transform([](const CallSite& site) { return site.file; });
+}
+
 Error SystemError(int uv_code, const std::string& syscall, std::optional<std::string> path,
                   std::optional<std::string> dest) {
   return FailSystem(uv_code, {.syscall = syscall, .path = std::move(path), .dest = std::move(dest)})
@@ -30,6 +35,7 @@ Error SystemError(int uv_code, const std::string& syscall, std::optional<std::st
 void DefineErrors(Module& module) {
   module.Harmless<&LocateError>("locateError");
   module.Harmless<&DescribeSafely>("describeSafely");
+  module.Harmless<&CallerFile>("callerFile");
   module.Harmless<&SystemError>("systemError");
 }
 

@@ -5,12 +5,14 @@
 namespace gyre {
 
 // Each is in the file or folder named for its module.
+void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
 void DefineLoop(Module& module);
 void DefineModuleFiles(Module& module);
+void DefineOs(Module& module);
 void DefineProcess(Module& module);
 void DefineScripts(Module& module);
 void DefineStdio(Module& module);
@@ -23,12 +25,14 @@ std::vector<NativeModule> NativeModules() {
     Module module(natives.emplace_back(specifier));
     define(module);
   };
+  add("gyre:native/buffer", DefineBuffer);
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
   add("gyre:native/loop", DefineLoop);
   add("gyre:native/module_files", DefineModuleFiles);
+  add("gyre:native/os", DefineOs);
   add("gyre:native/process", DefineProcess);
   add("gyre:native/scripts", DefineScripts);
   add("gyre:native/stdio", DefineStdio);

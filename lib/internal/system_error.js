@@ -1,0 +1,18 @@
+// Node's `SystemError`, which a few calls throw in place of a plain error with a code.
+
+import { codedError } from 'gyre:internal/errors';
+import { defineValues } from 'gyre:internal/properties';
+
+/**
+ * @param {string} code
+ * @param {string} summary
+ * @param {{ errno: number, code: string, message: string, syscall: string }} info
+ */
+export function systemError(code, summary, info) {
+  const message = `${summary}: ${info.syscall} returned ${info.code} (${info.message})`;
+  const error = codedError(SystemError, code, message);
+  return Object.assign(error, { info, errno: info.errno, syscall: info.syscall });
+}
+
+class SystemError extends Error {}
+defineValues(SystemError.prototype, { name: 'SystemError' });

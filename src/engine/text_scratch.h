@@ -1,0 +1,35 @@
+// Memory for a conversion's output.
+
+#pragma once
+
+#include <array>
+
+#include "src/base/bytes.h"
+#include "src/base/result.h"
+
+namespace gyre {
+
+Failure FailAllocation();
+
+// Uninitialised memory that the caller is about to write from its start.
+Result<OwnedBytes> AllocateToFill(std::size_t size);
+
+// On the stack when it is small.
+class Scratch {  // NOLINT(*-member-init): clearing the array would cost more than most conversions.
+ public:
+  // Null if there is no memory.
+  char* Reserve(std::size_t size) {
+    if (size <= small_.size()) return small_.data();
+    large_ = AllocateToFill(size).value_or(OwnedBytes());
+    return large_.data();
+  }
+
+  // Empty unless the size reserved was large.
+  OwnedBytes& large() { return large_; }
+
+ private:
+  alignas(char16_t) std::array<char, 8192> small_;
+  OwnedBytes large_;
+};
+
+}  // namespace gyre
