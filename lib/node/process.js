@@ -1,6 +1,9 @@
 import { getOption, launch } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defineLazy } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/process';
+import { hrtime, uptime } from 'gyre:process/clock';
 import { exit, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
 import { process } from 'gyre:process/object';
 import {
@@ -9,33 +12,119 @@ import {
 } from 'gyre:process/uncaught';
 import { emitWarning, printWarning } from 'gyre:process/warnings';
 
-Object.assign(process, {
-  platform: 'linux',
-  arch: 'x64',
-  nextTick,
-  cwd: native.cwd,
-  exit,
-  reallyExit: (/** @type {any} */ code) => native.exit(code & 0xff),
-  emitWarning,
-  setUncaughtExceptionCaptureCallback,
-  hasUncaughtExceptionCaptureCallback,
-});
+/** The release of Node whose behaviour gyre follows. Packages check it before they will run. */
+const NODE_VERSION = '26.15.1';
+
+/** Modules that load on the first call of one of these exports. */
+const LAZY_METHODS = {
+  'gyre:process/control': ['chdir', 'ref', 'umask', 'unref'],
+  'gyre:process/credentials': [
+    'initgroups',
+    'setegid',
+    'seteuid',
+    'setgid',
+    'setgroups',
+    'setuid',
+  ],
+  'gyre:process/env_file': ['loadEnvFile'],
+  'gyre:process/usage': [
+    'cpuUsage',
+    'getActiveResourcesInfo',
+    'memoryUsage',
+    'resourceUsage',
+    'threadCpuUsage',
+  ],
+};
+
+/** Modules that load on the first use of one of these exports. */
+const LAZY_VALUES = {
+  'gyre:process/build': ['allowedNodeEnvironmentFlags', 'config', 'features', 'release'],
+  'gyre:process/finalization': ['finalization'],
+};
+
+/** @param {unknown} value */
+const constant = (value) => ({ value, writable: false, enumerable: true, configurable: true });
+
 Object.defineProperties(process, {
+  title: {
+    get: native.title,
+    set: (title) => native.setTitle(`${title}`),
+    enumerable: true,
+    configurable: true,
+  },
+  version: constant(`v${NODE_VERSION}`),
+  versions: constant(Object.freeze({ node: NODE_VERSION, ...native.versions() })),
+  arch: constant('x64'),
+  platform: constant('linux'),
+  pid: constant(0),
+  ppid: { get: native.ppid, set() {}, enumerable: true, configurable: true },
   exitCode: { get: getExitCode, set: setExitCode, enumerable: true },
   _exiting: { get: hasBegunExit, set() {}, enumerable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true, configurable: true },
 });
+Object.assign(process, {
+  env: undefined,
+  argv: undefined,
+  argv0: undefined,
+  execArgv: undefined,
+  execPath: undefined,
+  nextTick,
+  hrtime,
+  uptime,
+  exit,
+  reallyExit: (/** @type {any} */ code) => native.exit(code & 0xff),
+  abort: native.abort,
+  cwd: native.cwd,
+  getuid: native.getuid,
+  geteuid: native.geteuid,
+  getgid: native.getgid,
+  getegid: native.getegid,
+  getgroups: native.getgroups,
+  availableMemory: native.availableMemory,
+  constrainedMemory: native.constrainedMemory,
+  emitWarning,
+  setUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback,
+});
+// Functions rather than getters, since mocking libraries look for one in the descriptor.
+for (const [specifier, names] of Object.entries(LAZY_METHODS)) {
+  for (const name of names) {
+    Object.assign(process, {
+      [name]: (/** @type {unknown[]} */ ...args) => loadBuiltin(specifier)[name](...args),
+    });
+  }
+}
+for (const [specifier, names] of Object.entries(LAZY_VALUES)) {
+  for (const name of names) defineLazy(process, name, () => loadBuiltin(specifier)[name]);
+}
+process.memoryUsage.rss = native.residentMemory;
 process.on('warning', printWarning);
 
 /** Adds what differs from run to run. */
 export function initializeProcess() {
-  process.pid = native.pid();
-  process.versions = native.versions();
-  process.argv0 = launch.argv0;
+  Object.defineProperty(process, 'pid', { value: native.pid() });
+  const execPath = native.execPath() || launch.argv0;
+  process.env = native.newEnvironment();
+  process.execPath = execPath;
   process.execArgv = launch.execArgv;
-  process.argv = [launch.argv0, ...(launch.script ? [launch.script] : []), ...launch.args];
+  process.argv0 = launch.argv0;
+  process.argv = [execPath, ...(launch.script ? [launch.script] : []), ...launch.args];
+  if (launch.options.length > 0) applyOptions();
+  // Through the environment, the ordering reaches every gyre below this one, shells in between.
+  if (launch.ordering === 'node' || process.env.GYRE_ORDERING || execPath.endsWith('/node')) {
+    process.env.GYRE_ORDERING = launch.ordering;
+  }
+}
+
+function applyOptions() {
   if (getOption('no-deprecation')) process.noDeprecation = true;
   if (getOption('throw-deprecation')) process.throwDeprecation = true;
+  if (getOption('trace-deprecation')) process.traceDeprecation = true;
+  if (getOption('trace-warnings')) process.traceProcessWarnings = true;
+  if (getOption('title')) process.title = getOption('title');
+  if ((getOption('env-file') ?? getOption('env-file-if-exists')) !== undefined) {
+    loadBuiltin('gyre:process/env_file').loadEnvFileOptions();
+  }
 }
 
 export default process;

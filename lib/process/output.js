@@ -1,18 +1,46 @@
-// Standard output and standard error, for a console that has not needed their streams.
+// Standard output and standard error, for a console that may never need their streams.
 
-import { writeText } from 'gyre:native/stdio';
-import { exit } from 'gyre:process/exit';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { isTerminal, writeText } from 'gyre:native/stdio';
+import { exit, hasBegunExit } from 'gyre:process/exit';
+import { process } from 'gyre:process/object';
+
+/** @type {any[]} By descriptor, once the script has touched process.stdout or process.stderr. */
+export const outputStreams = [undefined, undefined, undefined];
+/** @type {(boolean | undefined)[]} */
+const terminals = [undefined, undefined, undefined];
 
 /**
- * Returns once the kernel has the text. If the reader has gone, the process ends quietly.
+ * Returns once the kernel has the text.
  * @param {1 | 2} fd
  * @param {string} text
  */
 export function writeOutput(fd, text) {
+  const stream = outputStreams[fd];
+  if (stream !== undefined) {
+    stream.write(text);
+    return;
+  }
   try {
     writeText(fd, text);
   } catch (error) {
     if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EPIPE') throw error;
-    exit();
+    endWithoutReader();
   }
+}
+
+/** Ends the process quietly. One that is ending already still runs its other `exit` listeners. */
+export function endWithoutReader() {
+  if (!hasBegunExit()) exit();
+}
+
+/** @param {1 | 2} fd */
+export function outputHasColors(fd) {
+  const stream = outputStreams[fd];
+  terminals[fd] ??= isTerminal(fd);
+  if (process.env.FORCE_COLOR === undefined) {
+    if (stream !== undefined) return Boolean(stream.isTTY) && (stream.getColorDepth?.() ?? 8) > 2;
+    if (!terminals[fd]) return false;
+  }
+  return loadBuiltin('gyre:tty/colors').getColorDepth() > 2;
 }

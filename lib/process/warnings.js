@@ -1,6 +1,6 @@
 // process.emitWarning, and the listener that prints warnings.
 
-import { getOption } from 'gyre:boot/launch';
+import { getOption, getOptions } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
@@ -50,13 +50,28 @@ function toOptions(args) {
 }
 
 /** @param {Warning} warning */
+function isSilenced({ name, code }) {
+  if (getOption('no-warnings') || process.env.NODE_NO_WARNINGS === '1') return true;
+  if (name === 'DeprecationWarning' && process.noDeprecation) return true;
+  return getOptions('disable-warning').some((each) => each === name || each === code);
+}
+
+let hasShownHint = false;
+
+/** @param {Warning} warning */
 export function printWarning(warning) {
-  if (!(warning instanceof Error) || getOption('no-warnings')) return;
+  if (!(warning instanceof Error) || isSilenced(warning)) return;
+  const isDeprecation = warning.name === 'DeprecationWarning';
   const showsStack =
-    getOption('trace-warnings') ||
-    (warning.name === 'DeprecationWarning' && process.traceDeprecation);
+    warning.stack && (process.traceProcessWarnings || (isDeprecation && process.traceDeprecation));
   const code = warning.code ? `[${warning.code}] ` : '';
   const text = showsStack ? warning.stack : Error.prototype.toString.call(warning);
   const detail = typeof warning.detail === 'string' ? `\n${warning.detail}` : '';
-  loadBuiltin('gyre:node/console').default.error(`(gyre:${process.pid}) ${code}${text}${detail}`);
+  let message = `(gyre:${process.pid}) ${code}${text}${detail}`;
+  if (!showsStack && !hasShownHint) {
+    hasShownHint = true;
+    const option = isDeprecation ? '--trace-deprecation' : '--trace-warnings';
+    message += `\n(Use \`gyre ${option} ...\` to show where the warning was created)`;
+  }
+  loadBuiltin('gyre:node/console').default.error(message);
 }

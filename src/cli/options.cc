@@ -15,6 +15,11 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Running", "ordering", "", kRequired, "phase|node", kCommandLine,
    "Drain ticks and microtasks after each timers or check phase (phase, the default) or after "
    "each callback, as Node 11 and later do (node). GYRE_ORDERING sets the default"},
+  {"Running", "env-file", "", kRequired, "FILE", kLibrary,
+   "Set the environment variables in FILE that are not set already"},
+  {"Running", "env-file-if-exists", "", kRequired, "FILE", kLibrary,
+   "The same, but carry on if FILE is missing"},
+  {"Running", "title", "", kRequired, "TEXT", kLibrary, "Set process.title"},
   {"Running", "help", "h", kNone, "", kCommandLine, "Print this help"},
   {"Running", "version", "v", kNone, "", kCommandLine, "Print gyre's version"},
 
@@ -43,8 +48,12 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
    "throw (the default), strict, warn, warn-with-error-code or none"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},
+  {"Errors", "disable-warning", "", kRequired, "CODE|TYPE", kLibrary,
+   "Do not print the warnings of this code or type"},
   {"Errors", "trace-warnings", "", kNone, "", kLibrary, "Print a stack with each warning"},
   {"Errors", "no-deprecation", "", kNone, "", kLibrary, "Drop deprecation warnings"},
+  {"Errors", "trace-deprecation", "", kNone, "", kLibrary,
+   "Print a stack with each deprecation warning"},
   {"Errors", "throw-deprecation", "", kNone, "", kLibrary, "Throw deprecation warnings"},
 
   {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},

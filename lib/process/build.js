@@ -1,0 +1,42 @@
+// What packages ask about how the runtime was built.
+
+/** Packages take any other name for a browser or a bundler. */
+export const release = { name: 'node' };
+
+export const features = {
+  inspector: false,
+  debug: false,
+  uv: true,
+  ipv6: true,
+  tls_alpn: false,
+  tls_sni: false,
+  tls_ocsp: false,
+  tls: false,
+  openssl_is_boringssl: false,
+  cached_builtins: true,
+  require_module: true,
+  quic: false,
+  typescript: 'strip',
+};
+
+export const config = Object.freeze({
+  target_defaults: Object.freeze({ default_configuration: 'Release' }),
+  variables: Object.freeze({
+    asan: 0,
+    host_arch: 'x64',
+    icu_small: false,
+    node_shared: false,
+    node_use_openssl: false,
+    target_arch: 'x64',
+    v8_enable_i18n_support: 1,
+  }),
+});
+
+/** The options that NODE_OPTIONS may hold, which is none: gyre does not read that variable. */
+class EnvironmentFlags extends Set {
+  add() {
+    return this;
+  }
+}
+
+export const allowedNodeEnvironmentFlags = Object.freeze(new EnvironmentFlags());

@@ -1,0 +1,39 @@
+// The calls that change how the process runs.
+
+import { invalidArgValue } from 'gyre:internal/errors';
+import { requireString, requireUint32 } from 'gyre:internal/validate';
+import * as native from 'gyre:native/process';
+
+/** @param {unknown} directory */
+export function chdir(directory) {
+  requireString(directory, 'directory');
+  native.chdir(directory);
+}
+
+/** @param {unknown} [mask] */
+export function umask(mask) {
+  if (mask === undefined) {
+    // The only way to read the mask is to replace it. Files made meanwhile stay private.
+    const current = native.umask(0o077);
+    native.umask(current);
+    return current;
+  }
+  if (typeof mask === 'string' && !/^[0-7]+$/.test(mask)) {
+    throw invalidArgValue('mask', mask, 'must be a 32-bit unsigned integer or an octal string');
+  }
+  const bits = typeof mask === 'string' ? Number.parseInt(mask, 8) : mask;
+  requireUint32(bits, 'mask');
+  return native.umask(bits);
+}
+
+/**
+ * @param {any} target
+ * @param {'ref' | 'unref'} name
+ */
+function callRefable(target, name) {
+  const method = target?.[Symbol.for(`nodejs.${name}`)] ?? target?.[name];
+  if (typeof method === 'function') Reflect.apply(method, target, []);
+}
+
+export const ref = (/** @type {unknown} */ target) => callRefable(target, 'ref');
+export const unref = (/** @type {unknown} */ target) => callRefable(target, 'unref');

@@ -1,0 +1,72 @@
+// Files of NAME=value lines, for process.loadEnvFile, util.parseEnv and --env-file.
+
+import { launch } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidArgType, invalidArgValue } from 'gyre:internal/errors';
+import { requireString } from 'gyre:internal/validate';
+import { exit } from 'gyre:native/process';
+import { process } from 'gyre:process/object';
+import { writeOutput } from 'gyre:process/output';
+
+const USAGE_EXIT_CODE = 9;
+
+/** A quoted value may span lines. An unquoted one ends at a comment. */
+const ASSIGNMENT = /^([^=\n#]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
+
+/** @param {unknown} content */
+export function parseEnv(content) {
+  requireString(content, 'content');
+  /** @type {Record<string, string>} */
+  const variables = Object.create(null);
+  for (const match of content.replaceAll('\r', '').matchAll(ASSIGNMENT)) {
+    const [, left, double, single, backtick, bare] = match;
+    const name = left.trim().replace(/^export\s+/, '');
+    if (name !== '') {
+      variables[name] = double?.replaceAll('\\n', '\n') ?? single ?? backtick ?? bare.trim();
+    }
+  }
+  return variables;
+}
+
+/** @param {unknown} path */
+function readVariables(path) {
+  if (typeof path === 'number') throw invalidArgType('path', ['string', 'Buffer', 'URL'], path);
+  const content = loadBuiltin('gyre:node/fs').default.readFileSync(path, 'utf8');
+  if (content.includes('\0')) {
+    throw invalidArgValue('path', path, 'must name a UTF-8 file, and this looks like UTF-16');
+  }
+  return parseEnv(content);
+}
+
+/** @param {Record<string, string>} variables */
+function setMissing(variables) {
+  for (const [name, value] of Object.entries(variables)) {
+    if (!Object.hasOwn(process.env, name)) process.env[name] = value;
+  }
+}
+
+/** @param {unknown} [path] */
+export function loadEnvFile(path) {
+  setMissing(readVariables(path ?? '.env'));
+}
+
+/** A later file overrides an earlier one, and the real environment overrides them all. */
+export function loadEnvFileOptions() {
+  const variables = Object.create(null);
+  for (let i = 0; i < launch.options.length; i += 2) {
+    const [option, path] = launch.options.slice(i, i + 2);
+    if (!option.startsWith('env-file')) continue;
+    try {
+      Object.assign(variables, readVariables(path));
+    } catch (error) {
+      const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+      if (code === 'ENOENT' && option === 'env-file-if-exists') {
+        writeOutput(2, `${path} not found. Continuing without it.\n`);
+        continue;
+      }
+      writeOutput(2, `gyre: ${path}: ${code === 'ENOENT' ? 'not found' : message}\n`);
+      exit(USAGE_EXIT_CODE);
+    }
+  }
+  setMissing(variables);
+}

@@ -1,0 +1,120 @@
+// process.env: an object whose properties are the C library's variables. A Proxy would not do,
+// since `structuredClone` refuses one and `inspect` sees through it.
+
+#include <unistd.h>
+#include <v8-date.h>
+#include <v8-template.h>
+
+#include <cstdlib>
+#include <ctime>
+
+#include "src/engine/binding.h"
+#include "src/native/process/process.h"
+
+namespace gyre {
+namespace {
+
+using enum v8::Intercepted;
+using Key = v8::Local<v8::Name>;
+template <class T>
+using Info = const v8::PropertyCallbackInfo<T>&;
+
+std::string NameOf(v8::Isolate* isolate, Key key) { return ToUtf8(isolate, key.As<v8::String>()); }
+
+const char* Find(v8::Isolate* isolate, Key key) {
+  return key->IsString() ? std::getenv(NameOf(isolate, key).c_str()) : nullptr;
+}
+
+void AfterChange(v8::Isolate* isolate, std::string_view name) {
+  if (name != "TZ") return;
+  tzset();
+  isolate->DateTimeConfigurationChangeNotification(v8::Isolate::TimeZoneDetection::kRedetect);
+}
+
+v8::Intercepted Get(Key key, Info<v8::Value> info) {
+  const char* text = Find(info.GetIsolate(), key);
+  if (text == nullptr) return kNo;
+  if (JsValue value; ToJs(info.GetIsolate(), std::string_view(text)).ToLocal(&value)) {
+    info.GetReturnValue().Set(value);
+  }
+  return kYes;
+}
+
+v8::Intercepted Set(Key key, JsValue value, Info<void> info) {
+  v8::Isolate* isolate = info.GetIsolate();
+  v8::Local<v8::String> text;
+  if (key->ToString(isolate->GetCurrentContext()).IsEmpty() ||
+      !value->ToString(isolate->GetCurrentContext()).ToLocal(&text)) {
+    return kYes;
+  }
+  const std::string name = NameOf(isolate, key);
+  // As in Node, a name that no variable can have is ignored.
+  if (setenv(name.c_str(), ToUtf8(isolate, text).c_str(), 1) == 0) AfterChange(isolate, name);
+  return kYes;
+}
+
+v8::Intercepted Query(Key key, Info<v8::Integer> info) {
+  if (Find(info.GetIsolate(), key) == nullptr) return kNo;
+  info.GetReturnValue().Set(v8::None);
+  return kYes;
+}
+
+v8::Intercepted Delete(Key key, Info<v8::Boolean> info) {
+  if (key->IsString()) {
+    const std::string name = NameOf(info.GetIsolate(), key);
+    if (unsetenv(name.c_str()) == 0) AfterChange(info.GetIsolate(), name);
+  }
+  info.GetReturnValue().Set(true);
+  return kYes;
+}
+
+v8::Intercepted Define(Key key, const v8::PropertyDescriptor& property, Info<void> info) {
+  if (property.has_value() && property.has_writable() && property.writable() &&
+      property.has_enumerable() && property.enumerable() && property.has_configurable() &&
+      property.configurable()) {
+    return Set(key, property.value(), info);
+  }
+  const std::string reason =
+      property.has_get() || property.has_set()
+          ? "does not accept an accessor(getter/setter) descriptor"
+          : "only accepts a configurable, writable, and enumerable data descriptor";
+  Throw(info.GetIsolate(), Fail(ErrorClass::kTypeError, "ERR_INVALID_OBJECT_DEFINE_PROPERTY",
+                                "'process.env' " + reason)
+                               .error());
+  return kYes;
+}
+
+void List(Info<v8::Array> info) {
+  std::vector<std::string_view> names;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const std::size_t end = text.find('='); end != 0 && end != std::string_view::npos) {
+      names.push_back(text.substr(0, end));
+    }
+  }
+  if (JsValue array; ToJs(info.GetIsolate(), std::move(names)).ToLocal(&array)) {
+    info.GetReturnValue().Set(array.As<v8::Array>());
+  }
+}
+
+// V8 has a second set of interceptors for names that are array indices.
+template <auto kNamed, class... Rest>
+v8::Intercepted ByIndex(std::uint32_t index, Rest... rest) {
+  return kNamed(Name(v8::Isolate::GetCurrent(), std::to_string(index)), rest...);
+}
+
+v8::MaybeLocal<v8::Object> NewEnvironment(Runtime& runtime) {
+  const auto shape = v8::ObjectTemplate::New(runtime.isolate());
+  shape->SetHandler(
+      v8::NamedPropertyHandlerConfiguration(Get, Set, Query, Delete, List, Define, nullptr));
+  shape->SetHandler(v8::IndexedPropertyHandlerConfiguration(
+      ByIndex<Get>, ByIndex<Set>, ByIndex<Query>, ByIndex<Delete>, nullptr, ByIndex<Define>,
+      nullptr));
+  return shape->NewInstance(runtime.context());
+}
+
+}  // namespace
+
+void DefineEnvironment(Module& module) { module.Harmless<&NewEnvironment>("newEnvironment"); }
+
+}  // namespace gyre

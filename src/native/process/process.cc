@@ -1,0 +1,98 @@
+// The running process: its identity, working directory and end.
+
+#include "src/native/process/process.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <v8-initialization.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+
+#include "src/base/version.h"
+#include "src/engine/binding.h"
+
+namespace gyre {
+namespace {
+
+template <int (*kRead)(char*, std::size_t*)>
+Result<std::string> ReadText(const char* syscall) {
+  std::array<char, PATH_MAX> text{};
+  std::size_t size = text.size();
+  return FromUv(kRead(text.data(), &size), {.syscall = syscall}).transform([&] {
+    return std::string(text.data(), size);
+  });
+}
+
+Result<std::string> WorkingDirectory() { return ReadText<uv_cwd>("uv_cwd"); }
+
+// Empty where /proc is not mounted.
+std::string ExecutablePath() { return ReadText<uv_exepath>("uv_exepath").value_or(""); }
+
+Result<void> ChangeDirectory(const std::string& folder) {
+  const int status = uv_chdir(folder.c_str());
+  if (status == 0) return {};
+  return FailSystem(status,
+                    {.syscall = "chdir", .path = WorkingDirectory().value_or(""), .dest = folder});
+}
+
+mode_t SetFileMask(mode_t mask) { return umask(mask); }
+
+int ProcessId() { return uv_os_getpid(); }
+int ParentId() { return uv_os_getppid(); }
+
+std::string Title() {
+  std::string title(64, '\0');
+  while (uv_get_process_title(title.data(), title.size()) == UV_ENOBUFS) {
+    title.resize(title.size() * 2);
+  }
+  return title.substr(0, title.find('\0'));
+}
+
+void SetTitle(const std::string& title) { uv_set_process_title(title.c_str()); }
+
+int Kill(Loop& loop, int pid, int signal) {
+  if (signal != 0 && pid != uv_os_getpid()) loop.driver().BeforeEffect();
+  return uv_kill(pid, signal);
+}
+
+void Exit(Runtime& runtime, int code) { runtime.Exit(code); }
+
+void Abort() {
+  uv_tty_reset_mode();
+  std::abort();
+}
+
+struct Versions {
+  std::string_view gyre = kVersion;
+  std::string_view uv = uv_version_string();
+  std::string_view v8 = v8::V8::GetVersion();
+
+  static constexpr std::tuple kFields{Field{"gyre", &Versions::gyre}, Field{"uv", &Versions::uv},
+                                      Field{"v8", &Versions::v8}};
+};
+
+Versions GetVersions() { return {}; }
+
+}  // namespace
+
+void DefineProcess(Module& module) {
+  DefineCredentials(module);
+  DefineEnvironment(module);
+  DefineUsage(module);
+  module.Harmless<&WorkingDirectory>("cwd");
+  module.Harmless<&ExecutablePath>("execPath");
+  module.Harmless<&ChangeDirectory>("chdir");
+  module.Harmless<&SetFileMask>("umask");
+  module.Harmless<&ProcessId>("pid");
+  module.Harmless<&ParentId>("ppid");
+  module.Harmless<&Title>("title");
+  module.Harmless<&SetTitle>("setTitle");
+  module.Harmless<&Kill>("kill");
+  module.Harmless<&Exit>("exit");
+  module.Harmless<&Abort>("abort");
+  module.Harmless<&GetVersions>("versions");
+}
+
+}  // namespace gyre
