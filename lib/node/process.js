@@ -18,14 +18,7 @@ const NODE_VERSION = '26.15.1';
 /** Modules that load on the first call of one of these exports. */
 const LAZY_METHODS = {
   'gyre:process/control': ['chdir', 'ref', 'umask', 'unref'],
-  'gyre:process/credentials': [
-    'initgroups',
-    'setegid',
-    'seteuid',
-    'setgid',
-    'setgroups',
-    'setuid',
-  ],
+  'gyre:process/credentials': ['initgroups', 'setegid', 'seteuid', 'setgid', 'setgroups', 'setuid'],
   'gyre:process/env_file': ['loadEnvFile'],
   'gyre:process/usage': [
     'cpuUsage',
@@ -53,7 +46,7 @@ Object.defineProperties(process, {
     configurable: true,
   },
   version: constant(`v${NODE_VERSION}`),
-  versions: constant(Object.freeze({ node: NODE_VERSION, ...native.versions() })),
+  versions: constant({ node: NODE_VERSION, ...native.versions() }),
   arch: constant('x64'),
   platform: constant('linux'),
   pid: constant(0),

@@ -107,9 +107,9 @@ v8::MaybeLocal<v8::Object> NewEnvironment(Runtime& runtime) {
   const auto shape = v8::ObjectTemplate::New(runtime.isolate());
   shape->SetHandler(
       v8::NamedPropertyHandlerConfiguration(Get, Set, Query, Delete, List, Define, nullptr));
-  shape->SetHandler(v8::IndexedPropertyHandlerConfiguration(
-      ByIndex<Get>, ByIndex<Set>, ByIndex<Query>, ByIndex<Delete>, nullptr, ByIndex<Define>,
-      nullptr));
+  shape->SetHandler(v8::IndexedPropertyHandlerConfiguration(ByIndex<Get>, ByIndex<Set>,
+                                                            ByIndex<Query>, ByIndex<Delete>,
+                                                            nullptr, ByIndex<Define>, nullptr));
   return shape->NewInstance(runtime.context());
 }
 

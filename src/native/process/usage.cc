@@ -44,11 +44,22 @@ Result<std::vector<std::uint64_t>> ResourceUsage(bool of_thread) {
   return FromUv((of_thread ? uv_getrusage_thread : uv_getrusage)(&usage),
                 {.syscall = "uv_getrusage"})
       .transform([&] {
-        return std::vector{microseconds(usage.ru_utime), microseconds(usage.ru_stime),
-                           usage.ru_maxrss, usage.ru_ixrss, usage.ru_idrss, usage.ru_isrss,
-                           usage.ru_minflt, usage.ru_majflt, usage.ru_nswap, usage.ru_inblock,
-                           usage.ru_oublock, usage.ru_msgsnd, usage.ru_msgrcv, usage.ru_nsignals,
-                           usage.ru_nvcsw, usage.ru_nivcsw};
+        return std::vector{microseconds(usage.ru_utime),
+                           microseconds(usage.ru_stime),
+                           usage.ru_maxrss,
+                           usage.ru_ixrss,
+                           usage.ru_idrss,
+                           usage.ru_isrss,
+                           usage.ru_minflt,
+                           usage.ru_majflt,
+                           usage.ru_nswap,
+                           usage.ru_inblock,
+                           usage.ru_oublock,
+                           usage.ru_msgsnd,
+                           usage.ru_msgrcv,
+                           usage.ru_nsignals,
+                           usage.ru_nvcsw,
+                           usage.ru_nivcsw};
       });
 }
 
