@@ -1,5 +1,7 @@
 // Kinds of property that plain assignment cannot make.
 
+import { loadBuiltin } from 'gyre:boot/loader';
+
 /**
  * Adds properties that can be replaced but are not enumerated, as a class's methods are.
  * @param {object} target
@@ -37,4 +39,15 @@ export function defineLazy(target, key, make, enumerable = true) {
     return value;
   }
   Object.defineProperty(target, key, { get, set, enumerable, configurable: true });
+}
+
+/**
+ * Adds exports of other modules, each of which is loaded when one of them is first used.
+ * @param {object} target
+ * @param {Record<string, string[]>} namesByModule
+ */
+export function defineLazyExports(target, namesByModule) {
+  for (const [specifier, names] of Object.entries(namesByModule)) {
+    for (const name of names) defineLazy(target, name, () => loadBuiltin(specifier)[name]);
+  }
 }

@@ -1,4 +1,3 @@
-import { loadBuiltin } from 'gyre:boot/loader';
 import {
   captureRejectionSymbol,
   defaults,
@@ -7,7 +6,7 @@ import {
   kCapture,
   requireListenerLimit,
 } from 'gyre:events/emitter';
-import { defineLazy } from 'gyre:internal/properties';
+import { defineLazyExports } from 'gyre:internal/properties';
 import { requireBoolean } from 'gyre:internal/validate';
 
 const prototype = /** @type {any} */ (EventEmitter.prototype);
@@ -36,8 +35,7 @@ const statics = {
 };
 Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
 
-/** @type {Record<string, string[]>} Modules, and the exports of each that are members. */
-const LAZY_MEMBERS = {
+defineLazyExports(EventEmitter, {
   'gyre:events/listeners': [
     'addAbortListener',
     'getEventListeners',
@@ -47,9 +45,6 @@ const LAZY_MEMBERS = {
   ],
   'gyre:events/awaiting': ['on', 'once'],
   'gyre:events/async_resource': ['EventEmitterAsyncResource'],
-};
-for (const [specifier, names] of Object.entries(LAZY_MEMBERS)) {
-  for (const name of names) defineLazy(EventEmitter, name, () => loadBuiltin(specifier)[name]);
-}
+});
 
 export default EventEmitter;

@@ -1,4 +1,5 @@
-import { defineValues } from 'gyre:internal/properties';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { clearImmediate, Immediate, setImmediate } from 'gyre:loop/immediates';
 import { clearInterval, clearTimeout, setInterval, setTimeout, Timeout } from 'gyre:loop/timers';
 
@@ -15,7 +16,12 @@ defineValues(Immediate.prototype, {
   },
 });
 
-export default {
+const promises = () => loadBuiltin('gyre:node/timers/promises').default;
+const customPromisify = Symbol.for('nodejs.util.promisify.custom');
+defineLazy(setTimeout, customPromisify, () => promises().setTimeout);
+defineLazy(setImmediate, customPromisify, () => promises().setImmediate);
+
+const timers = {
   setTimeout,
   clearTimeout,
   setImmediate,
@@ -23,3 +29,6 @@ export default {
   setInterval,
   clearInterval,
 };
+defineLazy(timers, 'promises', promises);
+
+export default timers;

@@ -1,0 +1,76 @@
+import { codedError } from 'gyre:internal/errors';
+import { defineValues } from 'gyre:internal/properties';
+import { cloneSelf, defineInterface } from 'gyre:web/interface';
+
+/** The legacy codes, from 1: a constant, and the name of the error that has it, if any still does. */
+const LEGACY_CODES = [
+  ['INDEX_SIZE_ERR', 'IndexSizeError'],
+  ['DOMSTRING_SIZE_ERR'],
+  ['HIERARCHY_REQUEST_ERR', 'HierarchyRequestError'],
+  ['WRONG_DOCUMENT_ERR', 'WrongDocumentError'],
+  ['INVALID_CHARACTER_ERR', 'InvalidCharacterError'],
+  ['NO_DATA_ALLOWED_ERR'],
+  ['NO_MODIFICATION_ALLOWED_ERR', 'NoModificationAllowedError'],
+  ['NOT_FOUND_ERR', 'NotFoundError'],
+  ['NOT_SUPPORTED_ERR', 'NotSupportedError'],
+  ['INUSE_ATTRIBUTE_ERR', 'InUseAttributeError'],
+  ['INVALID_STATE_ERR', 'InvalidStateError'],
+  ['SYNTAX_ERR', 'SyntaxError'],
+  ['INVALID_MODIFICATION_ERR', 'InvalidModificationError'],
+  ['NAMESPACE_ERR', 'NamespaceError'],
+  ['INVALID_ACCESS_ERR', 'InvalidAccessError'],
+  ['VALIDATION_ERR'],
+  ['TYPE_MISMATCH_ERR', 'TypeMismatchError'],
+  ['SECURITY_ERR', 'SecurityError'],
+  ['NETWORK_ERR', 'NetworkError'],
+  ['ABORT_ERR', 'AbortError'],
+  ['URL_MISMATCH_ERR', 'URLMismatchError'],
+  ['QUOTA_EXCEEDED_ERR', 'QuotaExceededError'],
+  ['TIMEOUT_ERR', 'TimeoutError'],
+  ['INVALID_NODE_TYPE_ERR', 'InvalidNodeTypeError'],
+  ['DATA_CLONE_ERR', 'DataCloneError'],
+];
+
+export class DOMException extends Error {
+  #name;
+  #message;
+
+  /**
+   * @param {unknown} [message]
+   * @param {string | { name?: string, cause?: unknown }} [options] Or just the name.
+   */
+  constructor(message = '', options = 'Error') {
+    super();
+    this.#message = `${message}`;
+    const isRecord = typeof options === 'object' && options !== null;
+    this.#name = `${isRecord ? options.name : options}`;
+    if (isRecord && 'cause' in options) defineValues(this, { cause: options.cause });
+  }
+
+  /** @param {any} value */
+  static #checked(value) {
+    if (Object(value) === value && #name in value) return value;
+    throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of DOMException');
+  }
+
+  /** @returns {string} */
+  get name() {
+    return DOMException.#checked(this).#name;
+  }
+
+  /** @returns {string} */
+  get message() {
+    return DOMException.#checked(this).#message;
+  }
+
+  get code() {
+    const ownName = DOMException.#checked(this).#name;
+    return LEGACY_CODES.findIndex(([, name]) => name === ownName) + 1;
+  }
+
+  [cloneSelf]() {
+    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
+  }
+}
+
+defineInterface(DOMException, Object.fromEntries(LEGACY_CODES.map(([key], i) => [key, i + 1])));

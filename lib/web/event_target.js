@@ -1,0 +1,274 @@
+// biome-ignore-all lint/complexity/noArguments: Web IDL tells a missing argument from undefined.
+//
+// EventTarget, with no tree: an event is only ever at its target.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defaults } from 'gyre:events/emitter';
+import { throwInTick } from 'gyre:events/listener_errors';
+import { codedError, invalidArgType, invalidThis, missingArgs } from 'gyre:internal/errors';
+import { requireObject, requireOptionalSignal } from 'gyre:internal/validate';
+import { emitWarning } from 'gyre:process/warnings';
+import { isEvent, stateOf } from 'gyre:web/event';
+import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+
+/**
+ * @typedef {object} Registration
+ * @property {any} callback A function, or an object with `handleEvent`.
+ * @property {boolean} capture
+ * @property {boolean} once
+ * @property {boolean} passive
+ * @property {boolean} isUnstoppable
+ * @property {(() => void) | undefined} leaveSignal
+ */
+
+/** An option for the runtime's own clean-up, which `stopImmediatePropagation` must not prevent. */
+export const kUnstoppable = Symbol('kUnstoppable');
+
+/** The listeners for one type, in order. Each can be found and removed in constant time. */
+class Registrations {
+  /** @type {Set<Registration>} */
+  all = new Set();
+  /** @type {Map<unknown, Registration>} */
+  #bubbling = new Map();
+  /** @type {Map<unknown, Registration> | undefined} */
+  #capturing;
+  hasWarned = false;
+
+  /** @param {boolean} capture */
+  byCallback(capture) {
+    if (!capture) return this.#bubbling;
+    this.#capturing ??= new Map();
+    return this.#capturing;
+  }
+}
+
+class TargetState {
+  /** @type {Map<string, Registrations> | undefined} Most signals never get a listener. */
+  types;
+  maxListeners = defaults.maxListeners;
+  /** @type {((type: string, hasListeners: boolean) => void) | undefined} */
+  onListenersChanged;
+
+  /** @param {string} type */
+  callbacks(type) {
+    return Array.from(this.types?.get(type)?.all ?? [], ({ callback }) => callback);
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} callback
+   * @param {boolean} capture
+   */
+  remove(type, callback, capture) {
+    const list = this.types?.get(type);
+    const registration = list?.byCallback(capture).get(callback);
+    if (list === undefined || registration === undefined) return;
+    list.byCallback(capture).delete(callback);
+    list.all.delete(registration);
+    registration.leaveSignal?.();
+    if (list.all.size > 0) return;
+    this.types?.delete(type);
+    this.onListenersChanged?.(type, false);
+  }
+}
+
+/** @type {(value: any) => TargetState | undefined} */
+let findState;
+
+/** @param {unknown} value */
+export const isEventTarget = (value) => findState(value) !== undefined;
+
+/** @param {unknown} target */
+export function targetStateOf(target) {
+  const state = findState(target);
+  if (state === undefined) throw invalidThis('EventTarget');
+  return state;
+}
+
+/** @param {unknown} listener */
+function isListener(listener) {
+  if (listener === undefined || listener === null) return false;
+  if (Object(listener) !== listener) throw invalidArgType('listener', 'EventListener', listener);
+  return true;
+}
+
+/**
+ * @param {unknown} options
+ * @returns {Record<PropertyKey, any>}
+ */
+function toOptions(options) {
+  if (typeof options === 'boolean') return { capture: options };
+  if (options === undefined || options === null) return {};
+  if (Object(options) !== options) requireObject(options, 'options');
+  return options;
+}
+
+/**
+ * @param {any} callback
+ * @param {EventTarget} target
+ * @param {unknown} event
+ */
+function callListener(callback, target, event) {
+  try {
+    const result =
+      typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent?.(event);
+    if (typeof result?.then === 'function') result.then(undefined, throwInTick);
+  } catch (error) {
+    throwInTick(error);
+  }
+}
+
+/**
+ * Dispatches without going through a method that a script may have replaced.
+ * @param {EventTarget} target
+ * @param {unknown} event
+ */
+export function dispatch(target, event) {
+  const state = targetStateOf(target);
+  const progress = stateOf(event);
+  const { type } = progress;
+  progress.target = target;
+  const list = state.types?.get(type);
+  if (list === undefined) return !progress.isCanceled;
+
+  progress.isDispatching = true;
+  for (const registration of [...list.all]) {
+    if (!list.all.has(registration)) continue;
+    if (progress.stopsListeners && !registration.isUnstoppable) continue;
+    if (registration.once) state.remove(type, registration.callback, registration.capture);
+    progress.isInPassiveListener = registration.passive;
+    callListener(registration.callback, target, event);
+  }
+  progress.isDispatching = progress.isInPassiveListener = false;
+  return !progress.isCanceled;
+}
+
+export class EventTarget {
+  #state = new TargetState();
+
+  static {
+    findState = (value) => (Object(value) === value && #state in value ? value.#state : undefined);
+  }
+
+  /**
+   * @param {string} eventType
+   * @param {unknown} callback
+   * @param {unknown} [options]
+   */
+  addEventListener(eventType, callback, options = undefined) {
+    const state = targetStateOf(this);
+    if (arguments.length < 2) throw missingArgs('type', 'listener');
+    const { capture, once, passive, signal, [kUnstoppable]: isUnstoppable } = toOptions(options);
+    requireOptionalSignal(signal, 'options.signal');
+    if (!isListener(callback)) {
+      const warning = new Error(`addEventListener called with ${callback} which has no effect.`);
+      const name = 'AddEventListenerArgumentTypeWarning';
+      emitWarning(Object.assign(warning, { name, target: this, type: eventType }));
+      return;
+    }
+    const type = `${eventType}`;
+    if (signal?.aborted) return;
+
+    state.types ??= new Map();
+    const list = state.types.get(type) ?? new Registrations();
+    if (list.byCallback(Boolean(capture)).has(callback)) return;
+    /** @type {Registration} */
+    const registration = {
+      callback,
+      capture: Boolean(capture),
+      once: Boolean(once),
+      passive: Boolean(passive),
+      isUnstoppable: Boolean(isUnstoppable),
+      leaveSignal: undefined,
+    };
+    list.byCallback(registration.capture).set(callback, registration);
+    list.all.add(registration);
+    if (list.all.size === 1) {
+      state.types.set(type, list);
+      state.onListenersChanged?.(type, true);
+    }
+
+    if (signal !== undefined) {
+      const remove = () => state.remove(type, callback, registration.capture);
+      const unstoppable = { once: true, [kUnstoppable]: true };
+      signal.addEventListener('abort', remove, unstoppable);
+      registration.leaveSignal = () => signal.removeEventListener('abort', remove);
+    }
+    const limit = state.maxListeners;
+    if (limit > 0 && list.all.size > limit && !list.hasWarned) {
+      list.hasWarned = true;
+      const { warnOfLeak } = loadBuiltin('gyre:events/reports');
+      warnOfLeak('EventTarget', 'target', this, type, list.all.size, limit);
+    }
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} callback
+   * @param {unknown} [options]
+   */
+  removeEventListener(type, callback, options = undefined) {
+    const state = targetStateOf(this);
+    if (arguments.length < 2) throw missingArgs('type', 'listener');
+    if (!isListener(callback)) return;
+    const capture = Object(options) === options ? toOptions(options).capture : options;
+    state.remove(`${type}`, callback, Boolean(capture));
+  }
+
+  /** @param {unknown} event */
+  dispatchEvent(event) {
+    targetStateOf(this);
+    if (arguments.length === 0) throw missingArgs('event');
+    if (!isEvent(event)) throw invalidArgType('event', 'Event', event);
+    const { isDispatching, type } = stateOf(event);
+    if (isDispatching) {
+      const message = `The event "${type}" is already being dispatched`;
+      throw codedError(Error, 'ERR_EVENT_RECURSION', message);
+    }
+    return dispatch(this, event);
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [customInspect](depth, options) {
+    targetStateOf(this);
+    return inspectFields(this, {}, depth, options);
+  }
+}
+defineInterface(EventTarget);
+
+/**
+ * Adds the `onTYPE` attribute. Its listener keeps its place when one function replaces another.
+ * @param {EventTarget} prototype
+ * @param {string} type
+ */
+export function defineEventHandler(prototype, type) {
+  /** @type {WeakMap<EventTarget, Function>} */
+  const handlers = new WeakMap();
+  const { addEventListener } = EventTarget.prototype;
+
+  /** @type {(this: EventTarget, event: unknown) => unknown} */
+  function callHandler(event) {
+    return handlers.get(this)?.call(this, event);
+  }
+
+  Object.defineProperty(prototype, `on${type}`, {
+    get() {
+      targetStateOf(this);
+      return handlers.get(this) ?? null;
+    },
+    set(handler) {
+      if (typeof handler === 'function') {
+        addEventListener.call(this, type, callHandler);
+        handlers.set(this, handler);
+      } else {
+        targetStateOf(this).remove(type, callHandler, false);
+        handlers.delete(this);
+      }
+    },
+    enumerable: true,
+    configurable: true,
+  });
+}
