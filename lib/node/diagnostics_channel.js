@@ -1,0 +1,19 @@
+import { Channel, channel, hasSubscribers } from 'gyre:diagnostics/channel';
+import { BoundedChannel, TracingChannel } from 'gyre:diagnostics/tracing';
+
+/** @import { Name, Subscriber } from 'gyre:diagnostics/channel' */
+
+export default {
+  channel,
+  hasSubscribers,
+  /** @type {(name: Name, subscriber: Subscriber) => void} */
+  subscribe: (name, subscriber) => channel(name).subscribe(subscriber),
+  /** @type {(name: Name, subscriber: Subscriber) => boolean} */
+  unsubscribe: (name, subscriber) => channel(name).unsubscribe(subscriber),
+  /** @param {unknown} nameOrChannels */
+  tracingChannel: (nameOrChannels) => new TracingChannel(nameOrChannels),
+  /** @param {unknown} nameOrChannels */
+  boundedChannel: (nameOrChannels) => new BoundedChannel(nameOrChannels),
+  Channel,
+  BoundedChannel,
+};
