@@ -27,6 +27,15 @@ Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configu
 const LAZY_GLOBALS = {
   'gyre:buffer/base64': ['atob', 'btoa'],
   'gyre:buffer/buffer': ['Buffer'],
+  'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
+  'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
+  'gyre:perf/performance': ['Performance', 'performance'],
+  'gyre:web/abort': ['AbortController', 'AbortSignal'],
+  'gyre:web/dom_exception': ['DOMException'],
+  'gyre:web/event': ['CustomEvent', 'Event'],
+  'gyre:web/event_target': ['EventTarget'],
+  'gyre:web/navigator': ['Navigator', 'navigator'],
+  'gyre:web/structured_clone': ['structuredClone'],
 };
 
 for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {

@@ -7,14 +7,17 @@ namespace gyre {
 // Each is in the file or folder named for its module.
 void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
+void DefineClone(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
 void DefineLoop(Module& module);
+void DefineMetrics(Module& module);
 void DefineModuleFiles(Module& module);
 void DefineOs(Module& module);
 void DefineProcess(Module& module);
 void DefineScripts(Module& module);
+void DefineSerializer(Module& module);
 void DefineStdio(Module& module);
 void DefineUnicode(Module& module);
 void DefineValues(Module& module);
@@ -27,14 +30,17 @@ std::vector<NativeModule> NativeModules() {
   };
   add("gyre:native/buffer", DefineBuffer);
   add("gyre:native/builtins", DefineBuiltins);
+  add("gyre:native/clone", DefineClone);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
   add("gyre:native/loop", DefineLoop);
+  add("gyre:native/metrics", DefineMetrics);
   add("gyre:native/module_files", DefineModuleFiles);
   add("gyre:native/os", DefineOs);
   add("gyre:native/process", DefineProcess);
   add("gyre:native/scripts", DefineScripts);
+  add("gyre:native/serializer", DefineSerializer);
   add("gyre:native/stdio", DefineStdio);
   add("gyre:native/unicode", DefineUnicode);
   add("gyre:native/values", DefineValues);

@@ -1,0 +1,31 @@
+import { defineLazyExports } from 'gyre:internal/properties';
+import { Performance, performance } from 'gyre:perf/performance';
+import { eventLoopUtilization, startMeasuring } from 'gyre:perf/utilization';
+
+startMeasuring();
+
+/** V8's GCType and GCCallbackFlags, which packages read at load. */
+const constants = {
+  NODE_PERFORMANCE_GC_MAJOR: 4,
+  NODE_PERFORMANCE_GC_MINOR: 1,
+  NODE_PERFORMANCE_GC_MINOR_MARK_SWEEP: 2,
+  NODE_PERFORMANCE_GC_INCREMENTAL: 8,
+  NODE_PERFORMANCE_GC_WEAKCB: 16,
+  NODE_PERFORMANCE_GC_FLAGS_NO: 0,
+  NODE_PERFORMANCE_GC_FLAGS_CONSTRUCT_RETAINED: 2,
+  NODE_PERFORMANCE_GC_FLAGS_FORCED: 4,
+  NODE_PERFORMANCE_GC_FLAGS_SYNCHRONOUS_PHANTOM_PROCESSING: 8,
+  NODE_PERFORMANCE_GC_FLAGS_ALL_AVAILABLE_GARBAGE: 16,
+  NODE_PERFORMANCE_GC_FLAGS_ALL_EXTERNAL_MEMORY: 32,
+  NODE_PERFORMANCE_GC_FLAGS_SCHEDULE_IDLE: 64,
+};
+
+const perfHooks = { Performance, performance, eventLoopUtilization, constants };
+defineLazyExports(perfHooks, {
+  'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
+  'gyre:perf/histogram': ['createHistogram', 'monitorEventLoopDelay'],
+  'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
+  'gyre:perf/timerify': ['timerify'],
+});
+
+export default perfHooks;

@@ -1,0 +1,80 @@
+import { notImplemented } from 'gyre:internal/errors';
+import { requireString } from 'gyre:internal/validate';
+import * as metrics from 'gyre:native/metrics';
+import {
+  DefaultDeserializer,
+  DefaultSerializer,
+  Deserializer,
+  deserialize,
+  Serializer,
+  serialize,
+} from 'gyre:v8/serializer';
+
+/**
+ * Functions that throw when they are called or constructed.
+ * @param {string} owner
+ * @param {string[]} names
+ */
+function missing(owner, names) {
+  const stubs = names.map((name) => {
+    function refuse() {
+      throw notImplemented(`${owner}.${name}`);
+    }
+    return [name, refuse];
+  });
+  return Object.fromEntries(stubs);
+}
+
+export default {
+  Serializer,
+  Deserializer,
+  DefaultSerializer,
+  DefaultDeserializer,
+  serialize,
+  deserialize,
+  cachedDataVersionTag: metrics.cachedDataVersionTag,
+  getHeapStatistics: metrics.heapStatistics,
+  getHeapSpaceStatistics: metrics.spaceStatistics,
+  getHeapCodeStatistics: metrics.codeStatistics,
+
+  /** @param {string} flags */
+  setFlagsFromString(flags) {
+    requireString(flags, 'flags');
+    metrics.setFlags(flags);
+  },
+
+  /** @param {string} content */
+  isStringOneByteRepresentation(content) {
+    requireString(content, 'content');
+    return metrics.isOneByte(content);
+  },
+
+  startupSnapshot: {
+    isBuildingSnapshot: () => false,
+    ...missing('v8.startupSnapshot', [
+      'addDeserializeCallback',
+      'addSerializeCallback',
+      'setDeserializeMainFunction',
+    ]),
+  },
+  promiseHooks: missing('v8.promiseHooks', [
+    'createHook',
+    'onInit',
+    'onBefore',
+    'onAfter',
+    'onSettled',
+  ]),
+  ...missing('v8', [
+    'GCProfiler',
+    'getCppHeapStatistics',
+    'getHeapSnapshot',
+    'queryObjects',
+    'setHeapProfileNearHeapLimit',
+    'setHeapSnapshotNearHeapLimit',
+    'startCpuProfile',
+    'startHeapProfile',
+    'stopCoverage',
+    'takeCoverage',
+    'writeHeapSnapshot',
+  ]),
+};

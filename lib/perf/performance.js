@@ -1,0 +1,110 @@
+// biome-ignore-all lint/complexity/noArguments: Web IDL tells a missing argument from undefined.
+//
+// The `performance` object. Most scripts want only `now`, so the rest loads on first use.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { illegalConstructor, missingArgs, notImplemented } from 'gyre:internal/errors';
+import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { now } from 'gyre:native/loop';
+import { wallClockOrigin } from 'gyre:native/metrics';
+import { EventTarget } from 'gyre:web/event_target';
+import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+
+const kInternal = Symbol('kInternal');
+const timeOrigin = wallClockOrigin();
+const timeline = () => loadBuiltin('gyre:perf/timeline');
+
+export class Performance extends EventTarget {
+  /** @param {unknown} [key] */
+  constructor(key = undefined) {
+    if (key !== kInternal) throw illegalConstructor();
+    super();
+  }
+
+  now() {
+    return now();
+  }
+
+  get timeOrigin() {
+    return timeOrigin;
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [options]
+   */
+  mark(name, options = undefined) {
+    if (arguments.length === 0) throw missingArgs('name');
+    return timeline().mark(name, options);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [startOrOptions]
+   * @param {unknown} [endMark]
+   */
+  measure(name, startOrOptions = undefined, endMark = undefined) {
+    if (arguments.length === 0) throw missingArgs('name');
+    return timeline().measure(name, startOrOptions, endMark);
+  }
+
+  /** @param {string} [name] */
+  clearMarks(name = undefined) {
+    timeline().clearMarks(name);
+  }
+
+  /** @param {string} [name] */
+  clearMeasures(name = undefined) {
+    timeline().clearMeasures(name);
+  }
+
+  getEntries() {
+    return timeline().findEntries(undefined, undefined);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} [type]
+   */
+  getEntriesByName(name, type = undefined) {
+    if (arguments.length === 0) throw missingArgs('name');
+    return timeline().findEntries(`${name}`, type);
+  }
+
+  /** @param {string} type */
+  getEntriesByType(type) {
+    if (arguments.length === 0) throw missingArgs('type');
+    return timeline().findEntries(undefined, `${type}`);
+  }
+
+  toJSON() {
+    return { timeOrigin };
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [customInspect](depth, options) {
+    return inspectFields(this, { timeOrigin }, depth, options);
+  }
+}
+defineInterface(Performance);
+
+const { prototype } = Performance;
+defineLazy(prototype, 'timerify', () => loadBuiltin('gyre:perf/timerify').timerify, false);
+defineLazy(
+  prototype,
+  'eventLoopUtilization',
+  () => loadBuiltin('gyre:perf/utilization').eventLoopUtilization,
+  false,
+);
+for (const name of ['clearResourceTimings', 'markResourceTiming', 'setResourceTimingBufferSize']) {
+  defineValues(prototype, {
+    [name]() {
+      throw notImplemented(`performance.${name}`);
+    },
+  });
+}
+
+export const performance = new Performance(kInternal);

@@ -1,0 +1,123 @@
+// What the engine and the loop can say of themselves, for node:v8 and node:perf_hooks.
+
+#include <v8-initialization.h>
+#include <v8-script.h>
+#include <v8-statistics.h>
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+namespace {
+
+struct Figure {
+  std::string_view name;
+  std::uint64_t value;
+};
+
+v8::Local<v8::Object> ToObject(v8::Isolate* isolate, std::initializer_list<Figure> figures) {
+  const v8::Local<v8::Object> object = v8::Object::New(isolate);
+  for (const auto& [name, value] : figures) {
+    const JsValue number = v8::Number::New(isolate, static_cast<double>(value));
+    object->CreateDataProperty(isolate->GetCurrentContext(), Name(isolate, name), number).Check();
+  }
+  return object;
+}
+
+v8::Local<v8::Object> HeapStatistics(v8::Isolate* isolate) {
+  v8::HeapStatistics heap;
+  isolate->GetHeapStatistics(&heap);
+  return ToObject(isolate, {
+                               {"total_heap_size", heap.total_heap_size()},
+                               {"total_heap_size_executable", heap.total_heap_size_executable()},
+                               {"total_physical_size", heap.total_physical_size()},
+                               {"total_available_size", heap.total_available_size()},
+                               {"used_heap_size", heap.used_heap_size()},
+                               {"heap_size_limit", heap.heap_size_limit()},
+                               {"malloced_memory", heap.malloced_memory()},
+                               {"peak_malloced_memory", heap.peak_malloced_memory()},
+                               {"does_zap_garbage", heap.does_zap_garbage()},
+                               {"number_of_native_contexts", heap.number_of_native_contexts()},
+                               {"number_of_detached_contexts", heap.number_of_detached_contexts()},
+                               {"total_global_handles_size", heap.total_global_handles_size()},
+                               {"used_global_handles_size", heap.used_global_handles_size()},
+                               {"external_memory", heap.external_memory()},
+                               {"total_allocated_bytes", heap.total_allocated_bytes()},
+                           });
+}
+
+v8::Local<v8::Object> CodeStatistics(v8::Isolate* isolate) {
+  v8::HeapCodeStatistics code;
+  isolate->GetHeapCodeAndMetadataStatistics(&code);
+  return ToObject(isolate, {
+                               {"code_and_metadata_size", code.code_and_metadata_size()},
+                               {"bytecode_and_metadata_size", code.bytecode_and_metadata_size()},
+                               {"external_script_source_size", code.external_script_source_size()},
+                               {"cpu_profiler_metadata_size", code.cpu_profiler_metadata_size()},
+                           });
+}
+
+struct Space {
+  std::string_view name;
+  std::size_t size;
+  std::size_t used;
+  std::size_t available;
+  std::size_t physical;
+
+  static constexpr std::tuple kFields{
+      Field{"space_name", &Space::name}, Field{"space_size", &Space::size},
+      Field{"space_used_size", &Space::used}, Field{"space_available_size", &Space::available},
+      Field{"physical_space_size", &Space::physical}};
+};
+
+std::vector<Space> SpaceStatistics(v8::Isolate* isolate) {
+  std::vector<Space> spaces;
+  for (std::size_t i = 0; i < isolate->NumberOfHeapSpaces(); ++i) {
+    v8::HeapSpaceStatistics space;
+    isolate->GetHeapSpaceStatistics(&space, i);
+    spaces.push_back({.name = space.space_name(),
+                      .size = space.space_size(),
+                      .used = space.space_used_size(),
+                      .available = space.space_available_size(),
+                      .physical = space.physical_space_size()});
+  }
+  return spaces;
+}
+
+void SetFlags(const std::string& flags) { v8::V8::SetFlagsFromString(flags.data(), flags.size()); }
+
+bool IsOneByte(v8::Local<v8::String> text) { return text->IsOneByte(); }
+
+double WallClockOrigin(Loop& loop) { return loop.driver().WallClock() - loop.driver().Peek(); }
+
+// Off until asked for, since it costs each poll a second system call.
+Result<void> MeasureIdleTime(Loop& loop) {
+  return FromUv(uv_loop_configure(loop.uv(), UV_METRICS_IDLE_TIME), {.syscall = "loop_configure"});
+}
+
+double IdleMilliseconds(Loop& loop) {
+  return static_cast<double>(uv_metrics_idle_time(loop.uv())) / 1e6;
+}
+
+bool HasLoopStarted(Loop& loop) {
+  uv_metrics_t metrics{};
+  uv_metrics_info(loop.uv(), &metrics);
+  return metrics.loop_count > 0 || loop.phase() != Phase::kMain;
+}
+
+}  // namespace
+
+void DefineMetrics(Module& module) {
+  module.Harmless<&HeapStatistics>("heapStatistics");
+  module.Harmless<&CodeStatistics>("codeStatistics");
+  module.Harmless<&SpaceStatistics>("spaceStatistics");
+  module.Harmless<&v8::ScriptCompiler::CachedDataVersionTag>("cachedDataVersionTag");
+  module.Harmless<&SetFlags>("setFlags");
+  module.Harmless<&IsOneByte>("isOneByte");
+
+  module.Harmless<&WallClockOrigin>("wallClockOrigin");
+  module.Harmless<&MeasureIdleTime>("measureIdleTime");
+  module.Harmless<&IdleMilliseconds>("idleMilliseconds");
+  module.Harmless<&HasLoopStarted>("hasLoopStarted");
+}
+
+}  // namespace gyre
