@@ -42,6 +42,10 @@
             "@types/node": "26.6.12",
             "typescript": "7.1.2",
         },
+        # Drives the system's Chromium in `tools/test page`.
+        "browser": {
+            "playwright-core": "1.64.1",
+        },
         # The makers' own builds, for tools/bench and for comparing results.
         "peers": {
             "@deno/linux-x64-glibc": "2.9.6",

@@ -10,6 +10,7 @@
 #include "src/cli/command_line.h"
 #include "src/cli/conform_command.h"
 #include "src/launch/launch.h"
+#include "src/trace/tracing.h"
 
 namespace gyre {
 namespace {
@@ -36,6 +37,9 @@ UsageResult<int> Dispatch(const CommandLine& line) {
   UsageResult<Launch> launch = line.ToLaunch();
   if (!launch) return std::unexpected(launch.error());
   Runtime& runtime = StartRuntime(*launch);
+  const UsageResult<void> traced = AttachTracing(
+      runtime, *launch, {.trace_file = line.Get("trace-loop"), .why_alive = line.Has("why-alive")});
+  if (!traced) return std::unexpected(traced.error());
   RunScript(runtime, *std::move(launch));
 }
 

@@ -45,6 +45,12 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Conformance", "timeout", "", kRequired, "SECONDS", kCommandLine,
    "Stop a script that runs for longer (default: 30)"},
 
+  {"Tracing", "trace-loop", "", kOptional, "FILE", kCommandLine,
+   "Show each turn, phase, callback and drain: as text on stderr or in FILE.txt, as events for "
+   "Perfetto in FILE.json, or as a page to step through in FILE.html"},
+  {"Tracing", "why-alive", "", kNone, "", kCommandLine,
+   "On Ctrl-C, list what holds the process open and where each was made"},
+
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
    "throw (the default), strict, warn, warn-with-error-code or none"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},

@@ -1,0 +1,91 @@
+#include "src/trace/backlog.h"
+
+#include <algorithm>
+
+#include "src/trace/wording.h"
+
+namespace gyre::trace {
+namespace {
+
+// A stream that is not reading is inactive, but its requests hold the loop.
+bool HasRequests(const uv_handle_t* handle) {
+  if (handle->type != UV_TCP && handle->type != UV_NAMED_PIPE) return false;
+  const auto* stream = reinterpret_cast<const uv_stream_t*>(handle);
+  return stream->write_queue_size > 0 || stream->connect_req != nullptr;
+}
+
+// Ticks and promise jobs that no call of the script's led to, such as the module loader's.
+bool IsOwnBusiness(const Entry& entry) {
+  return entry.queue == Queue::kNone ||
+         (entry.site == nullptr && !std::ranges::contains(kLoopQueues, entry.queue));
+}
+
+}  // namespace
+
+std::string Entry::Name() const {
+  return std::string(label) + (queue == Queue::kTimers ? "(" + Decimal(delay, 0) + " ms)" : "");
+}
+
+std::string Entry::Place() const {
+  if (site == nullptr) return "gyre";
+  // "inside readFile" adds nothing to "fs.readFile".
+  const bool is_plain =
+      label.contains(std::string_view(site->route).substr(site->route.find(' ') + 1));
+  return site->call.Brief() + (is_plain ? "" : ", " + site->route);
+}
+
+std::string Entry::Describe() const {
+  if (queue == Queue::kNone) return Name();
+  return Name() + (number == 0 ? "" : " #" + std::to_string(number)) + " from " + Place();
+}
+
+bool Entry::HoldsLoop() const {
+  if (handle == nullptr) return is_referenced;
+  return (uv_has_ref(handle) != 0 && uv_is_active(handle) != 0) || HasRequests(handle);
+}
+
+Entry& Backlog::Add(Entry entry) {
+  if (Entry* earlier = Find(entry.id)) {
+    entry.number = earlier->number;
+    entry.site = earlier->site;
+    StopWaiting(*earlier);
+  } else if (!IsOwnBusiness(entry)) {
+    entry.number = ++numbers_;
+  }
+  entry.arrival = ++arrivals_;
+  entry.is_waiting = true;
+  Entry& added = entries_[entry.id] = entry;
+  queues_[std::to_underlying(added.queue)].emplace(std::pair(added.due, added.arrival), &added);
+  if (added.is_referenced) ++referenced_[std::to_underlying(added.queue)];
+  return added;
+}
+
+Entry* Backlog::Find(TaskId id) {
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Backlog::SetReferenced(Entry& entry, bool is_referenced) {
+  if (std::exchange(entry.is_referenced, is_referenced) == is_referenced) return;
+  std::size_t& count = referenced_[std::to_underlying(entry.queue)];
+  if (entry.is_waiting) count = is_referenced ? count + 1 : count - 1;
+}
+
+void Backlog::StopWaiting(Entry& entry) {
+  if (!std::exchange(entry.is_waiting, false)) return;
+  queues_[std::to_underlying(entry.queue)].erase({entry.due, entry.arrival});
+  if (entry.is_referenced) --referenced_[std::to_underlying(entry.queue)];
+}
+
+void Backlog::Remove(Entry& entry) {
+  StopWaiting(entry);
+  entries_.erase(TaskId{entry.id});
+}
+
+std::size_t Backlog::CountHolders(Queue queue) const {
+  if (queue != Queue::kHandles) return referenced_[std::to_underlying(queue)];
+  return std::ranges::count_if(In(queue),
+                               [](const auto& waiting) { return waiting.second->HoldsLoop(); });
+}
+
+}  // namespace gyre::trace

@@ -1,0 +1,21 @@
+// Each step of a trace in words.
+
+#pragma once
+
+#include <string>
+
+#include "src/trace/backlog.h"
+#include "src/trace/form.h"
+
+namespace gyre::trace {
+
+// Empty for the kinds of step that bring their own text.
+std::string Caption(const Step& step, const Backlog& backlog);
+
+// Why a phase ran no callback.
+std::string CaptionEmptyPhase(const Step& phase, const Backlog& backlog);
+
+// The difference between the orderings.
+std::string_view RuleOf(Ordering ordering);
+
+}  // namespace gyre::trace

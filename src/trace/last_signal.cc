@@ -1,0 +1,69 @@
+#include "src/trace/last_signal.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <thread>
+#include <utility>
+
+namespace gyre::trace {
+namespace {
+
+constexpr std::array kSignals{SIGINT, SIGTERM};
+constexpr std::chrono::seconds kPatience{2};
+constexpr int kShellSignalBase = 128;
+
+std::atomic<int> last_signal = 0;
+sem_t arrival;
+
+void OnSignal(int number) {
+  const int interrupted_errno = errno;
+  int none = 0;
+  if (last_signal.compare_exchange_strong(none, number)) sem_post(&arrival);
+  errno = interrupted_errno;
+}
+
+void Catch(int number) {
+  struct sigaction action{};
+  action.sa_handler = OnSignal;
+  action.sa_flags = SA_RESTART;
+  sigaction(number, &action, nullptr);
+}
+
+}  // namespace
+
+void CatchLastSignal(std::function<void()> on_signal) {
+  sem_init(&arrival, 0, 0);
+  for (const int number : kSignals) Catch(number);
+  std::thread([on_signal = std::move(on_signal)] {
+    TEMP_FAILURE_RETRY(sem_wait(&arrival));
+    std::thread(on_signal).detach();
+    std::this_thread::sleep_for(kPatience);
+    YieldToLastSignal();
+  }).detach();
+}
+
+void ReclaimSignals() {
+  for (const int number : kSignals) {
+    struct sigaction current{};
+    if (sigaction(number, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) Catch(number);
+  }
+}
+
+int LastSignal() { return last_signal; }
+
+void YieldToLastSignal() {
+  uv_tty_reset_mode();
+  (void)std::signal(last_signal, SIG_DFL);
+  (void)std::raise(last_signal);
+  // The first process of a container is not ended by a default action.
+  _exit(kShellSignalBase + last_signal);
+}
+
+}  // namespace gyre::trace

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <v8-isolate.h>
+
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "src/engine/call_site.h"
+
+namespace gyre::trace {
+
+struct SourceFile {
+  std::size_t index = 0;
+  std::string name;
+  std::optional<std::string> text;  // What V8 ran, if it is wanted and within the limits.
+};
+
+// A place in the script from which gyre was called.
+struct Site {
+  std::size_t index = 0;
+  CallSite call;
+  std::string route;  // "inside pipe" if that function of lib/ was called, or "indirectly".
+  const SourceFile* source = nullptr;
+};
+
+// Keeps one copy of each site, so that everything else holds a pointer or an index.
+class Sites {
+ public:
+  Sites(v8::Isolate* isolate, bool keeps_text) : isolate_(isolate), keeps_text_(keeps_text) {}
+
+  // Null when no script is on the stack.
+  const Site* Here();
+  // The site for what gyre does by itself because of a call at `cause`, which may be null.
+  const Site* OnBehalfOf(const Site* cause);
+
+  [[nodiscard]] const Site& At(std::size_t index) const { return sites_[index]; }
+  // The name of the script or module of lib/ that is on top of the stack.
+  [[nodiscard]] std::string InnermostScript() const;
+
+ private:
+  const Site* Intern(CallSite call, std::string route);
+  const SourceFile& SourceOf(const CallSite& call);
+  std::optional<std::string> ReadText(const CallSite& call);
+
+  v8::Isolate* isolate_;
+  bool keeps_text_;
+  std::size_t text_bytes_ = 0;
+  std::deque<Site> sites_;
+  std::unordered_map<std::string, const Site*> by_key_;
+  std::unordered_map<std::string, SourceFile> sources_;
+};
+
+}  // namespace gyre::trace
