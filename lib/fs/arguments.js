@@ -1,15 +1,18 @@
 // The kinds of argument that many file operations take.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { invalidArgType, invalidArgValue } from 'gyre:internal/errors';
-import { requireInt32, requireOptionalSignal } from 'gyre:internal/validate';
-import * as constants from 'gyre:native/fs';
+import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
+import { isUint8Array } from 'gyre:internal/types';
+import { requireInt32, requireOptionalSignal, requireUint32 } from 'gyre:internal/validate';
+import * as constants from 'gyre:native/fs_constants';
 
 /** @typedef {string | Uint8Array} Path */
 /** @typedef {Record<string, any>} Options */
 
+export const VIEW_TYPES = ['Buffer', 'TypedArray', 'DataView'];
+
 /** @type {Options} */
-const NO_OPTIONS = Object.freeze(Object.create(null));
+const NO_OPTIONS = Object.freeze({});
 
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
 
@@ -29,17 +32,28 @@ for (const [names, flags] of Object.entries({
   }
 }
 
+/** Buffer is loaded only for a script that needs it. */
+export const buffers = () => loadBuiltin('gyre:buffer/buffer');
+
 /**
  * @param {any} value
+ * @returns {any} A path in place of a URL, and anything else as it is.
+ */
+export function fromUrl(value) {
+  if (typeof value !== 'object' || isUint8Array(value)) return value;
+  const urls = loadBuiltin('gyre:url/file');
+  return urls.isURL(value) ? urls.fileURLToPath(value) : value;
+}
+
+/**
+ * @param {unknown} value
  * @param {string} [name]
  * @returns {Path}
  */
 export function toPath(value, name = 'path') {
-  let path = value;
-  if (typeof path !== 'string' && !(path instanceof Uint8Array)) {
-    const urls = loadBuiltin('gyre:url/file');
-    if (!urls.isURL(path)) throw invalidArgType(name, ['string', 'Buffer', 'URL'], path);
-    path = urls.fileURLToPath(path);
+  const path = fromUrl(value);
+  if (typeof path !== 'string' && !isUint8Array(path)) {
+    throw invalidArgType(name, ['string', 'Buffer', 'URL'], path);
   }
   if (typeof path === 'string' ? path.includes('\0') : path.includes(0)) {
     throw invalidArgValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');
@@ -47,11 +61,17 @@ export function toPath(value, name = 'path') {
   return path;
 }
 
-/** @param {any} value A path or a descriptor. */
-export const toFile = (value) =>
-  typeof value === 'number' && value === (value | 0) ? value : toPath(value);
+/** @param {unknown} value */
+export function toFd(value) {
+  requireInt32(value, 'fd', 0);
+  return value;
+}
 
-/** @param {any} value */
+/** @param {unknown} value A path or a descriptor. */
+export const toFile = (value) =>
+  typeof value === 'number' && value === (value | 0) ? toFd(value) : toPath(value);
+
+/** @param {unknown} value */
 export function toFlags(value) {
   if (typeof value === 'number') {
     requireInt32(value, 'flags');
@@ -62,8 +82,37 @@ export function toFlags(value) {
   return flags;
 }
 
+/**
+ * @param {unknown} value Permission bits, as a number or in octal.
+ * @param {string} [name]
+ */
+export function toMode(value, name = 'mode') {
+  if (typeof value === 'string' && !/^[0-7]+$/.test(value)) {
+    throw invalidArgValue(name, value, 'must be a 32-bit unsigned integer or an octal string');
+  }
+  const mode = typeof value === 'string' ? Number.parseInt(value, 8) : value;
+  requireUint32(mode, name);
+  return mode;
+}
+
+/** @param {unknown} value The three bits that `access` and `copyFile` call a mode. */
+export function toModeBits(value) {
+  if (value === undefined || value === null) return 0;
+  if (typeof value !== 'number') {
+    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'mode must be int32 or null/undefined');
+  }
+  const bits = Math.trunc(value);
+  if (bits >= 0 && bits <= 7) return bits;
+  const range = Number.isFinite(bits) ? ': >= 0 && <= 7' : '';
+  throw codedError(RangeError, 'ERR_OUT_OF_RANGE', `mode is out of range${range}`);
+}
+
 /** @param {unknown} encoding */
 export const isUtf8 = (encoding) => encoding === 'utf8' || encoding === 'utf-8';
+
+/** @param {unknown} name */
+export const normalizeEncoding = (name) =>
+  loadBuiltin('gyre:buffer/encodings').normalizeEncoding(name);
 
 /**
  * @param {any} value Options, or just their encoding.
@@ -77,10 +126,44 @@ export function toOptions(value) {
   const options = typeof value === 'string' ? { encoding: value } : value;
   const { encoding } = options;
   if (encoding && !isUtf8(encoding) && encoding !== 'buffer') {
-    if (!loadBuiltin('gyre:buffer/encodings').normalizeEncoding(encoding)) {
+    if (typeof encoding !== 'string' || normalizeEncoding(encoding) === undefined) {
       throw invalidArgValue('encoding', encoding, 'is invalid encoding');
     }
   }
   requireOptionalSignal(options.signal, 'options.signal');
   return options;
 }
+
+/**
+ * Whether names must come from C++ as raw bytes, one to a character, to be given this encoding.
+ * @param {unknown} encoding
+ */
+export const needsRaw = (encoding) => Boolean(encoding) && !isUtf8(encoding);
+
+/**
+ * @param {string} name Raw if the encoding needs that.
+ * @param {any} encoding
+ * @returns {any}
+ */
+export function encodeName(name, encoding) {
+  if (!needsRaw(encoding)) return name;
+  const bytes = buffers().Buffer.from(name, 'latin1');
+  return encoding === 'buffer' ? bytes : bytes.toString(encoding);
+}
+
+/**
+ * A raw path can be cut and joined as a string even if it is not UTF-8.
+ * @param {Path} path
+ * @returns {string}
+ */
+export const toRaw = (path) =>
+  typeof path === 'string' && isAscii(path) ? path : buffers().Buffer.from(path).toString('latin1');
+
+/**
+ * @param {string} raw
+ * @returns {Path}
+ */
+export const fromRaw = (raw) => (isAscii(raw) ? raw : encodeName(raw, 'buffer'));
+
+/** @param {string} text */
+const isAscii = (text) => !/[\x80-\uffff]/.test(text);

@@ -6,12 +6,13 @@ import { defineValues } from 'gyre:internal/properties';
 /**
  * @param {string} code
  * @param {string} summary
- * @param {{ errno: number, code: string, message: string, syscall: string }} info
+ * @param {{ errno: number, code: string, message: string, syscall: string, path?: string }} info
  */
 export function systemError(code, summary, info) {
   const message = `${summary}: ${info.syscall} returned ${info.code} (${info.message})`;
-  const error = codedError(SystemError, code, message);
-  return Object.assign(error, { info, errno: info.errno, syscall: info.syscall });
+  const { errno, syscall, path } = info;
+  const error = codedError(SystemError, code, path === undefined ? message : `${message} ${path}`);
+  return Object.assign(error, { info, errno, syscall }, path === undefined ? {} : { path });
 }
 
 class SystemError extends Error {}

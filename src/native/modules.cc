@@ -11,6 +11,7 @@ void DefineClone(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
+void DefineFsConstants(Module& module);
 void DefineLoop(Module& module);
 void DefineMetrics(Module& module);
 void DefineModuleFiles(Module& module);
@@ -34,6 +35,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
+  add("gyre:native/fs_constants", DefineFsConstants);
   add("gyre:native/loop", DefineLoop);
   add("gyre:native/metrics", DefineMetrics);
   add("gyre:native/module_files", DefineModuleFiles);

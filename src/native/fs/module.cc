@@ -1,59 +1,84 @@
-#include <variant>
+#include "src/native/fs/module.h"
 
-#include "src/native/fs/operation.h"
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
 
 namespace gyre {
-namespace fs {
-
-using File = std::variant<int, Path>;
-
-struct Content {
-  OwnedBytes bytes;
-  bool is_text = false;
-};
-
-}  // namespace fs
-
-template <>
-struct Js<fs::File> {
-  static std::optional<fs::File> From(v8::Isolate* isolate, JsValue value) {
-    if (value->IsNumber()) return Js<int>::From(isolate, value);
-    return Js<Path>::From(isolate, value);
-  }
-  static std::string Type() { return "number | " + Js<Path>::Type(); }
-};
-
-template <>
-struct Js<fs::Content> {
-  static MaybeJsValue To(v8::Isolate* isolate, fs::Content content) {
-    return content.is_text ? ToJs(isolate, content.bytes.view())
-                           : ToJs(isolate, std::move(content.bytes));
-  }
-  static std::string Type() { return "string | ArrayBuffer"; }
-};
-
-namespace fs {
-namespace {
-
-Result<Content> ReadWhole(const File& file, int flags, bool is_text) {
-  const int* fd = std::get_if<int>(&file);
-  return (fd != nullptr ? ReadToEnd(*fd) : ReadFile(std::get<Path>(file), flags))
-      .transform([&](OwnedBytes bytes) { return Content{std::move(bytes), is_text}; });
-}
-
-}  // namespace
-}  // namespace fs
 
 void DefineFs(Module& module) {
-  fs::DefineQuery<"fs.readFile", &fs::ReadWhole>(module);
-  module.Constant("O_APPEND", O_APPEND);
-  module.Constant("O_CREAT", O_CREAT);
-  module.Constant("O_EXCL", O_EXCL);
-  module.Constant("O_RDONLY", O_RDONLY);
-  module.Constant("O_RDWR", O_RDWR);
-  module.Constant("O_SYNC", O_SYNC);
-  module.Constant("O_TRUNC", O_TRUNC);
-  module.Constant("O_WRONLY", O_WRONLY);
+  fs::DefineContent(module);
+  fs::DefineFolders(module);
+  fs::DefineMetadata(module);
+  fs::DefineNames(module);
+  fs::DefineWatch(module);
+}
+
+// A module of their own, since its exports are `fs.constants`.
+void DefineFsConstants(Module& module) {
+#define GYRE_CONSTANT(name) module.Constant(#name, name)
+  GYRE_CONSTANT(UV_FS_SYMLINK_DIR);
+  GYRE_CONSTANT(UV_FS_SYMLINK_JUNCTION);
+  GYRE_CONSTANT(O_RDONLY);
+  GYRE_CONSTANT(O_WRONLY);
+  GYRE_CONSTANT(O_RDWR);
+  GYRE_CONSTANT(UV_DIRENT_UNKNOWN);
+  GYRE_CONSTANT(UV_DIRENT_FILE);
+  GYRE_CONSTANT(UV_DIRENT_DIR);
+  GYRE_CONSTANT(UV_DIRENT_LINK);
+  GYRE_CONSTANT(UV_DIRENT_FIFO);
+  GYRE_CONSTANT(UV_DIRENT_SOCKET);
+  GYRE_CONSTANT(UV_DIRENT_CHAR);
+  GYRE_CONSTANT(UV_DIRENT_BLOCK);
+  GYRE_CONSTANT(S_IFMT);
+  GYRE_CONSTANT(S_IFREG);
+  GYRE_CONSTANT(S_IFDIR);
+  GYRE_CONSTANT(S_IFCHR);
+  GYRE_CONSTANT(S_IFBLK);
+  GYRE_CONSTANT(S_IFIFO);
+  GYRE_CONSTANT(S_IFLNK);
+  GYRE_CONSTANT(S_IFSOCK);
+  GYRE_CONSTANT(O_CREAT);
+  GYRE_CONSTANT(O_EXCL);
+  GYRE_CONSTANT(UV_FS_O_FILEMAP);
+  GYRE_CONSTANT(UV_FS_O_TEMPORARY);
+  GYRE_CONSTANT(UV_FS_O_SHORT_LIVED);
+  GYRE_CONSTANT(UV_FS_O_SEQUENTIAL);
+  GYRE_CONSTANT(UV_FS_O_RANDOM);
+  GYRE_CONSTANT(O_NOCTTY);
+  GYRE_CONSTANT(O_TRUNC);
+  GYRE_CONSTANT(O_APPEND);
+  GYRE_CONSTANT(O_DIRECTORY);
+  GYRE_CONSTANT(O_NOATIME);
+  GYRE_CONSTANT(O_NOFOLLOW);
+  GYRE_CONSTANT(O_SYNC);
+  GYRE_CONSTANT(O_DSYNC);
+  GYRE_CONSTANT(O_DIRECT);
+  GYRE_CONSTANT(O_NONBLOCK);
+  GYRE_CONSTANT(S_IRWXU);
+  GYRE_CONSTANT(S_IRUSR);
+  GYRE_CONSTANT(S_IWUSR);
+  GYRE_CONSTANT(S_IXUSR);
+  GYRE_CONSTANT(S_IRWXG);
+  GYRE_CONSTANT(S_IRGRP);
+  GYRE_CONSTANT(S_IWGRP);
+  GYRE_CONSTANT(S_IXGRP);
+  GYRE_CONSTANT(S_IRWXO);
+  GYRE_CONSTANT(S_IROTH);
+  GYRE_CONSTANT(S_IWOTH);
+  GYRE_CONSTANT(S_IXOTH);
+  GYRE_CONSTANT(F_OK);
+  GYRE_CONSTANT(R_OK);
+  GYRE_CONSTANT(W_OK);
+  GYRE_CONSTANT(X_OK);
+  GYRE_CONSTANT(UV_FS_COPYFILE_EXCL);
+  module.Constant("COPYFILE_EXCL", UV_FS_COPYFILE_EXCL);
+  GYRE_CONSTANT(UV_FS_COPYFILE_FICLONE);
+  module.Constant("COPYFILE_FICLONE", UV_FS_COPYFILE_FICLONE);
+  GYRE_CONSTANT(UV_FS_COPYFILE_FICLONE_FORCE);
+  module.Constant("COPYFILE_FICLONE_FORCE", UV_FS_COPYFILE_FICLONE_FORCE);
+#undef GYRE_CONSTANT
 }
 
 }  // namespace gyre

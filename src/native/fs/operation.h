@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -28,17 +29,29 @@ struct Label {
   std::array<char, kSize> text{};
 };
 
-template <Label kLabel, auto kWork>
+enum class Timing : std::uint8_t { kNow, kOnPool };
+
+template <Label kLabel, auto kWork, auto kGuard = nullptr>
 struct Operation;
 
-template <Label kLabel, class T, class... Parameters, Result<T> (*kWork)(Parameters...)>
-struct Operation<kLabel, kWork> {
-  using Done = std::optional<Callback<T>>;
+template <Label kLabel, class T, class... Parameters, Result<T> (*kWork)(Parameters...),
+          auto kGuard>
+struct Operation<kLabel, kWork, kGuard> {
   // Has no value when the work has gone to the pool.
   using Outcome = Result<std::conditional_t<std::is_void_v<T>, void, std::optional<T>>>;
 
-  static Outcome Run(Loop& loop, std::remove_cvref_t<Parameters>... arguments, Done done) {
-    if (!done) return kWork(arguments...);
+  static Outcome Run(Loop& loop, std::remove_cvref_t<Parameters>... arguments,
+                     std::optional<Callback<T>> done) {
+    if constexpr (!std::is_null_pointer_v<decltype(kGuard)>) {
+      kGuard(loop, done ? Timing::kOnPool : Timing::kNow, arguments...);
+    }
+    if (!done) {
+      Result<T> result = kWork(arguments...);
+      if (!result) return Failure(std::move(result).error());
+      if constexpr (!std::is_void_v<T>)
+        return Outcome(std::in_place, std::in_place, *std::move(result));
+      return {};
+    }
     loop.Submit(
         kLabel.view(), [... owned = std::move(arguments)] { return kWork(owned...); },
         *std::move(done));
@@ -46,7 +59,7 @@ struct Operation<kLabel, kWork> {
   }
 };
 
-// An operation that only looks at the file system.
+// An operation that changes nothing outside the process.
 template <Label kLabel, auto kWork>
 void DefineQuery(Module& module) {
   module.Harmless<&Operation<kLabel, kWork>::Run>(kLabel.name());
@@ -56,6 +69,13 @@ void DefineQuery(Module& module) {
 template <Label kLabel, auto kWork>
 void DefineChange(Module& module) {
   module.Function<&Operation<kLabel, kWork>::Run>(kLabel.name());
+}
+
+// An operation whose arguments decide which of the two it is. `kGuard` sees them first, on the
+// loop's thread, after the loop and the `Timing`.
+template <Label kLabel, auto kWork, auto kGuard>
+void DefineGuarded(Module& module) {
+  module.Harmless<&Operation<kLabel, kWork, kGuard>::Run>(kLabel.name());
 }
 
 }  // namespace gyre::fs

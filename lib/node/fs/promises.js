@@ -1,0 +1,104 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { toPath } from 'gyre:fs/arguments';
+import { FileHandle, isChunks } from 'gyre:fs/file_handle';
+import { toWriteOptions } from 'gyre:fs/files';
+import { mkdtempWithRemoval, realpathNative } from 'gyre:fs/names';
+import { constants, PATH_OPERATIONS } from 'gyre:fs/operations';
+import { abortError, promiseForm, promiseOf } from 'gyre:fs/plan';
+
+/** @type {Record<string, (...args: any[]) => Promise<any>>} */
+const plain = {};
+for (const [name, operation] of Object.entries({ ...PATH_OPERATIONS, realpath: realpathNative })) {
+  plain[name] = promiseForm(name, operation);
+}
+
+/**
+ * A bare descriptor is not a file here.
+ * @param {'readFile' | 'writeFile' | 'appendFile'} name
+ * @returns {import('gyre:fs/plan').Operation}
+ */
+const byPath =
+  (name) =>
+  (path, ...rest) =>
+    PATH_OPERATIONS[name](toPath(path), ...rest);
+
+const readByPath = byPath('readFile');
+
+/**
+ * @param {unknown} file
+ * @param {unknown} [options]
+ * @returns {Promise<any>}
+ */
+function readFile(file, options) {
+  if (file instanceof FileHandle) return file.readFile(options);
+  return promiseOf(readByPath, [file, options], readFile);
+}
+
+/**
+ * @param {unknown} path
+ * @param {unknown} [flags]
+ * @param {unknown} [mode]
+ */
+const open = async (path, flags, mode) => new FileHandle(await plain.open(path, flags, mode), path);
+
+/**
+ * @param {unknown} path
+ * @param {unknown} chunks
+ * @param {unknown} options
+ * @param {string} defaultFlag
+ */
+async function writeChunks(path, chunks, options, defaultFlag) {
+  const { flags, mode, signal } = toWriteOptions(options, defaultFlag);
+  if (signal?.aborted) throw abortError(signal);
+  await using handle = await open(path, flags, mode);
+  await handle.writeFile(chunks, options);
+}
+
+/**
+ * @param {'writeFile' | 'appendFile'} name
+ * @param {string} defaultFlag
+ */
+function writer(name, defaultFlag) {
+  const operation = byPath(name);
+  /** @type {Record<string, (file: unknown, data: unknown, options?: unknown) => Promise<any>>} */
+  const named = {
+    [name](file, data, options) {
+      if (file instanceof FileHandle) return file.writeFile(data, options);
+      if (isChunks(data)) return writeChunks(file, data, options, defaultFlag);
+      return promiseOf(operation, [file, data, options], named[name]);
+    },
+  };
+  return named[name];
+}
+
+/** @type {Record<string, (...args: any[]) => any>} */
+const functions = {
+  glob: (pattern, options) => loadBuiltin('gyre:fs/glob').globIterator(pattern, options),
+  watch: (path, options) => loadBuiltin('gyre:fs/watch').watchEvents(path, options),
+  async lchmod() {
+    throw loadBuiltin('gyre:fs/refusals').methodNotImplemented('lchmod()');
+  },
+  async mkdtempDisposable(...args) {
+    const { path, removal } = await promiseOf(
+      mkdtempWithRemoval,
+      args,
+      functions.mkdtempDisposable,
+    );
+    const remove = promiseForm('remove', removal);
+    return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
+  },
+  async mkstemp(prefix, options) {
+    const { path, fd } = await plain.mkstemp(prefix, options);
+    return { __proto__: null, path, handle: new FileHandle(fd, path) };
+  },
+};
+
+export default {
+  ...plain,
+  ...functions,
+  open,
+  readFile,
+  writeFile: writer('writeFile', 'w'),
+  appendFile: writer('appendFile', 'a'),
+  constants,
+};

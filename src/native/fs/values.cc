@@ -1,0 +1,43 @@
+#include "src/native/fs/values.h"
+
+#include <utility>
+
+namespace gyre {
+
+std::optional<fs::File> Js<fs::File>::From(v8::Isolate* isolate, JsValue value) {
+  if (value->IsNumber()) return Js<int>::From(isolate, value);
+  return Js<Path>::From(isolate, value);
+}
+
+std::optional<fs::Position> Js<fs::Position>::From(v8::Isolate* isolate, JsValue value) {
+  if (value->IsBigInt()) return fs::Position{value.As<v8::BigInt>()->Int64Value()};
+  return Js<std::int64_t>::From(isolate, value).transform([](std::int64_t offset) {
+    return fs::Position{offset};
+  });
+}
+
+MaybeJsValue Js<fs::Content>::To(v8::Isolate* isolate, fs::Content content) {
+  return content.is_text ? ToJs(isolate, content.bytes.view())
+                         : ToJs(isolate, std::move(content.bytes));
+}
+
+MaybeJsValue Js<fs::FileName>::To(v8::Isolate* isolate, const fs::FileName& name) {
+  if (!name.is_raw) return ToJs(isolate, name.bytes);
+  return v8::String::NewFromOneByte(
+      isolate, reinterpret_cast<const std::uint8_t*>(name.bytes.data()), v8::NewStringType::kNormal,
+      static_cast<int>(name.bytes.size()));
+}
+
+std::optional<fs::Buffers> Js<fs::Buffers>::From(v8::Isolate* isolate, JsValue value) {
+  if (auto one = Js<PinnedBytes>::From(isolate, value)) return fs::Buffers{{*std::move(one)}};
+  return Js<std::vector<PinnedBytes>>::From(isolate, value).transform([](auto list) {
+    return fs::Buffers{std::move(list)};
+  });
+}
+
+std::optional<fs::Data> Js<fs::Data>::From(v8::Isolate* isolate, JsValue value) {
+  if (value->IsString()) return Js<std::string>::From(isolate, value);
+  return Js<fs::Buffers>::From(isolate, value);
+}
+
+}  // namespace gyre
