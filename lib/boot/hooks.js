@@ -12,7 +12,7 @@ export { noteLateHandler, noteRejection, reportRejections } from 'gyre:loop/reje
 export { runTicks } from 'gyre:loop/ticks';
 export { runTimers } from 'gyre:loop/timer_queue';
 export { importDynamically } from 'gyre:modules/dynamic_import';
-export { emitBeforeExit, emitExit, finalExitCode } from 'gyre:process/exit';
+export { emitBeforeExit, emitExitAfterLoop as emitExit, finalExitCode } from 'gyre:process/exit';
 export { handleUncaught } from 'gyre:process/uncaught';
 
 export const getQueueState = () => queueState;

@@ -4,6 +4,14 @@ import { codedErrorToString } from 'gyre:internal/errors';
 
 const errorToString = Error.prototype.toString;
 
+/** @type {(frame: NodeJS.CallSite, caller?: NodeJS.CallSite) => string} */
+let describeFrame = String;
+
+/** @param {typeof describeFrame} describer Source maps bring their own. */
+export function setFrameDescriber(describer) {
+  describeFrame = describer;
+}
+
 /** @param {string | null | undefined} file */
 export const isRuntimeFile = (file) => typeof file === 'string' && file.startsWith('gyre:');
 
@@ -27,7 +35,8 @@ function scriptFrames(sites) {
  */
 function prepareStackTrace(error, sites) {
   const describe = error.toString === codedErrorToString ? codedErrorToString : errorToString;
-  return [Reflect.apply(describe, error, []), ...scriptFrames(sites)].join('\n    at ');
+  const frames = scriptFrames(sites).map((frame, i, all) => describeFrame(frame, all[i + 1]));
+  return [Reflect.apply(describe, error, []), ...frames].join('\n    at ');
 }
 
 Object.defineProperty(Error, 'prepareStackTrace', {

@@ -43,7 +43,7 @@ export function requireBuiltin(id) {
     throw codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
   }
   if (implemented.has(name)) return loadBuiltin(PREFIX + name).default;
-  return loadBuiltin('gyre:modules/stand_ins').standInFor(name);
+  return loadBuiltin('gyre:modules/stand_ins/stand_ins').standInFor(name);
 }
 
 /** @param {unknown} id */

@@ -1,8 +1,8 @@
 // What goes wrong in finding a module.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, notImplemented } from 'gyre:internal/errors';
 import { isRelative, kindOf } from 'gyre:modules/files';
-import { encodingProblem } from 'gyre:modules/syntax';
 import { FOLDER } from 'gyre:native/module_files';
 import { writeText } from 'gyre:native/stdio';
 import { resolve } from 'gyre:path/posix';
@@ -28,15 +28,20 @@ export function moduleNotFound(message, details) {
   return Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' }, details);
 }
 
+/** @param {Parent} parent */
+export function requireStackOf(parent) {
+  const askers = new Set();
+  for (let asker = parent; asker && !askers.has(asker); asker = asker.parent) askers.add(asker);
+  return [...askers].map((asker) => asker.filename || asker.id);
+}
+
 /**
  * @param {string} request
  * @param {Parent} parent
  * @param {string[]} folders
  */
 export function cannotRequire(request, parent, folders) {
-  const askers = new Set();
-  for (let asker = parent; asker && !askers.has(asker); asker = asker.parent) askers.add(asker);
-  const requireStack = [...askers].map((asker) => asker.filename || asker.id);
+  const requireStack = requireStackOf(parent);
   let searched = listing('Looked in', folders);
   if (request[0] === '/' || isRelative(request)) {
     const paths = request[0] === '/' ? [request] : folders.map((each) => resolve(each, request));
@@ -88,12 +93,38 @@ export function invalidPackage(path, detail, importer) {
  * @param {string} path
  * @param {string} text
  * @param {Error | undefined} cause
+ * @param {string | undefined} purpose
  */
-export function malformedPackage(path, text, cause) {
-  const error = invalidPackage(path, encodingProblem(text, path) ?? '');
+export function malformedPackage(path, text, cause, purpose) {
+  const { encodingProblem } = loadBuiltin('gyre:modules/syntax');
+  const error = invalidPackage(path, encodingProblem(text, path) ?? '', purpose);
   if (cause) Object.defineProperty(error, 'cause', { value: cause.message, configurable: true });
   return error;
 }
 
 /** @param {string} filename */
 export const addonsUnsupported = (filename) => notImplemented(`Loading the addon ${filename}`);
+
+/** @param {string | undefined} importer */
+export const importedFrom = (importer) => (importer ? ` imported from ${importer}` : '');
+
+/**
+ * @param {string} specifier
+ * @param {string} problem
+ * @param {string} [importer]
+ */
+export function invalidSpecifier(specifier, problem, importer) {
+  const message = `Invalid module "${specifier}" ${problem}${importedFrom(importer)}`;
+  return codedError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
+}
+
+/**
+ * @param {string} url
+ * @param {string} [importer]
+ */
+export function refuseEncodedSlash(url, importer) {
+  if (!url.includes('%')) return;
+  const path = url.replace(/^file:\/\/|[?#].*/g, '');
+  if (!/%2f|%5c/i.test(path)) return;
+  throw invalidSpecifier(path, 'must not include encoded "/" or "\\" characters', importer);
+}

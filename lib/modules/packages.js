@@ -27,16 +27,17 @@ const ifMap = (value) =>
 
 /**
  * @param {string} folder Without a final slash.
+ * @param {string} [purpose] For an error: what is being imported, and from where.
  * @returns {Package | undefined}
  */
-export function readPackage(folder) {
+export function readPackage(folder, purpose) {
   const known = packages.get(folder);
   if (known !== undefined) return known;
   const path = `${folder}/package.json`;
   const text = readTextIfAny(path);
   if (text === undefined) return undefined;
 
-  const { name, main, type, exports, imports } = parse(text, path);
+  const { name, main, type, exports, imports } = parse(text, path, purpose);
   const found = {
     folder,
     path,
@@ -53,8 +54,9 @@ export function readPackage(folder) {
 /**
  * @param {string} text
  * @param {string} path
+ * @param {string | undefined} purpose
  */
-function parse(text, path) {
+function parse(text, path, purpose) {
   let cause;
   try {
     const fields = JSON.parse(text);
@@ -65,7 +67,7 @@ function parse(text, path) {
   } catch (error) {
     cause = /** @type {Error} */ (error);
   }
-  throw loadBuiltin('gyre:modules/errors').malformedPackage(path, text, cause);
+  throw loadBuiltin('gyre:modules/errors').malformedPackage(path, text, cause, purpose);
 }
 
 /**

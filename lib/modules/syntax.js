@@ -89,7 +89,7 @@ export function rewriteMessage(error, message) {
  * @param {string} source
  * @param {string} filename
  */
-export function explainCommonJsError(error, source, filename) {
+export function explainCompileError(error, source, filename) {
   showSiteInStack(explainEncoding(error, source, filename));
   return error;
 }

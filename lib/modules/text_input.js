@@ -66,7 +66,7 @@ function detect(source, name, mayHaveTypes) {
     if (syntax.compilesAsModule(source) && !/has already been/.test(`${error}`)) {
       return { source, format: 'module' };
     }
-    const stripped = mayHaveTypes && loadBuiltin('gyre:modules/typescript').tryStrip(source);
+    const stripped = mayHaveTypes && loadBuiltin('gyre:modules/typescript').tryStrip(source, name);
     if (stripped) return detect(stripped, name, false);
     if (syntax.encodingProblem(source)) throw syntax.explainEncoding(error, source);
     return { source, format: syntax.isOnlyInModules(error) ? 'module' : 'commonjs' };

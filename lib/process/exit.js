@@ -4,9 +4,13 @@ import { requireInteger } from 'gyre:internal/validate';
 import { refuseTicks } from 'gyre:loop/ticks';
 import { process } from 'gyre:process/object';
 
+const UNSETTLED_AWAIT_EXIT_CODE = 13;
+
 /** @type {number | undefined} */
 let exitCode;
 let isExiting = false;
+/** @type {(() => void) | undefined} */
+let reportUnfinishedMain;
 
 export const getExitCode = () => exitCode;
 export const hasBegunExit = () => isExiting;
@@ -34,6 +38,20 @@ export function emitExit() {
   isExiting = true;
   refuseTicks();
   process.emit('exit', exitCode ?? 0);
+}
+
+/** @param {(() => void) | undefined} report Says where the main module waits, while it does. */
+export function setUnfinishedMain(report) {
+  reportUnfinishedMain = report;
+}
+
+/** The loop has run out of work. */
+export function emitExitAfterLoop() {
+  if (reportUnfinishedMain !== undefined && exitCode === undefined) {
+    exitCode = UNSETTLED_AWAIT_EXIT_CODE;
+    reportUnfinishedMain();
+  }
+  emitExit();
 }
 
 /** @param {unknown} [code] */

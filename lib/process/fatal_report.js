@@ -4,6 +4,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { excerpt, showsSite } from 'gyre:internal/excerpt';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { isRuntimeFile } from 'gyre:internal/stack';
+import { extensionPoints } from 'gyre:modules/extension_points';
 import { describeSafely, locateError } from 'gyre:native/errors';
 import { writeText } from 'gyre:native/stdio';
 
@@ -37,7 +38,7 @@ function describeSite(error, thrownAt) {
   if (showsSite(error)) return '';
   const sites = [thrownAt, locateError(error)];
   const site = sites.find((each) => each && !isRuntimeFile(each.file)) ?? siteOfFirstFrame(error);
-  return site === undefined ? '' : excerpt(site);
+  return site === undefined ? '' : excerpt(extensionPoints.mapSite?.(site) ?? site);
 }
 
 /** @param {unknown} error */

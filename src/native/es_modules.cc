@@ -114,15 +114,6 @@ std::vector<std::vector<JsValue>> Requests(v8::Isolate* isolate, ModuleId id) {
   return result;
 }
 
-// Where a request's specifier is in the source, in UTF-16 units.
-int RequestOffset(v8::Isolate* isolate, ModuleId id, int index) {
-  return Get(isolate, id)
-      ->GetModuleRequests()
-      ->Get(index)
-      .As<v8::ModuleRequest>()
-      ->GetSourceOffset();
-}
-
 void SetDependencies(v8::Isolate* isolate, ModuleId id, std::vector<ModuleId> dependencies) {
   Records::Of(isolate).At(id).dependencies = std::move(dependencies);
 }
@@ -190,7 +181,6 @@ void DefineEsModules(Module& module) {
   module.Harmless<&Synthesize>("synthesize");
   module.Harmless<&SetExport>("setExport");
   module.Harmless<&Requests>("requests");
-  module.Harmless<&RequestOffset>("requestOffset");
   module.Harmless<&SetDependencies>("setDependencies");
   module.Harmless<&Link>("link");
   module.Harmless<&Evaluate>("evaluate");

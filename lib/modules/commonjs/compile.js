@@ -38,7 +38,7 @@ export function compileModule(module, source, filename, format) {
     } catch (error) {
       const syntax = loadBuiltin('gyre:modules/syntax');
       if (format === 'commonjs' || !syntax.meansModule(error, source)) {
-        throw syntax.explainCommonJsError(error, source, filename);
+        throw syntax.explainCompileError(error, source, filename);
       }
     }
   }
@@ -63,6 +63,7 @@ export function parseJson(source, filename) {
  * @param {string} filename
  */
 export function loadJson(module, filename) {
-  const custom = extensionPoints.customization?.loadForRequire(module, filename);
-  module.exports = parseJson(custom?.source ?? readText(filename), filename);
+  const { customization } = extensionPoints;
+  if (customization === undefined) module.exports = parseJson(readText(filename), filename);
+  else customization.loadForRequire(module, filename, 'json');
 }

@@ -118,9 +118,10 @@ function resetGlobalFolders() {
  * @param {string} filename
  */
 function loadScript(module, filename) {
-  const custom = extensionPoints.customization?.loadForRequire(module, filename);
-  if (custom === undefined) module._compile(readText(filename), filename, declaredFormat(filename));
-  else module._compile(custom.source, filename, custom.format);
+  const { customization } = extensionPoints;
+  const format = declaredFormat(filename);
+  if (customization === undefined) module._compile(readText(filename), filename, format);
+  else customization.loadForRequire(module, filename, format);
 }
 
 /**
@@ -155,13 +156,12 @@ function load(request, parent, isMain) {
   if (customization !== undefined) return customization.requireModule(request, parent, isMain);
   if (request.startsWith('node:')) return requireBuiltin(request);
 
-  let known = filesRequired.get(parent?.path);
+  const known = filesRequired.get(parent?.path);
   let filename = known?.get(request);
   if (filename === undefined || Module._cache[filename] === undefined) {
     filename = Module._resolveFilename(request, parent, isMain);
-    if (parent?.filename) {
-      if (known === undefined) filesRequired.set(parent.path, (known = new Map()));
-      known.set(request, filename);
+    if (parent?.filename && parent.path?.[0] === '/') {
+      filesRequired.set(parent.path, (known ?? new Map()).set(request, filename));
     }
   }
   return loadResolved(filename, parent, isMain);
@@ -214,7 +214,7 @@ function forget(module, filename, parent) {
  * @param {string} request
  * @param {Parent} [parent]
  * @param {boolean} [isMain]
- * @param {{ paths?: unknown }} [options]
+ * @param {{ paths?: unknown, conditions?: readonly string[] }} [options]
  * @returns {string}
  */
 function resolveFilename(request, parent, isMain, options) {
@@ -223,7 +223,10 @@ function resolveFilename(request, parent, isMain, options) {
     options?.paths === undefined
       ? (Module._resolveLookupPaths(request, parent) ?? [])
       : foldersFromOption(request, options.paths);
-  const found = findInOwnPackage(request, parent) ?? Module._findPath(request, folders, isMain);
+  const conditions = options?.conditions;
+  const found =
+    findInOwnPackage(request, parent, conditions) ??
+    Module._findPath(request, folders, isMain, conditions);
   if (found) return found;
   throw loadBuiltin('gyre:modules/errors').cannotRequire(request, parent, folders);
 }
@@ -232,17 +235,27 @@ function resolveFilename(request, parent, isMain, options) {
  * A package's `#imports`, and its own name.
  * @param {string} request
  * @param {Parent} parent
+ * @param {readonly string[]} [conditions]
  */
-function findInOwnPackage(request, parent) {
+function findInOwnPackage(request, parent, conditions) {
   if (request[0] === '/' || isRelative(request) || !parent?.filename) return undefined;
   const owner = packageAround(parent.filename);
   if (request[0] === '#' && owner?.imports !== undefined) {
-    return loadBuiltin('gyre:modules/commonjs/mapped').findImport(request, parent.filename);
+    return loadBuiltin('gyre:modules/commonjs/mapped').findImport(
+      request,
+      parent.filename,
+      conditions,
+    );
   }
   if (owner?.exports === undefined) return undefined;
   const { name, subpath } = splitSpecifier(request);
   if (name !== owner.name) return undefined;
-  return loadBuiltin('gyre:modules/commonjs/mapped').findExport(owner, subpath, parent.filename);
+  return loadBuiltin('gyre:modules/commonjs/mapped').findExport(
+    owner,
+    subpath,
+    conditions,
+    parent.filename,
+  );
 }
 
 /**
@@ -276,13 +289,15 @@ function foldersFromOption(request, starts) {
  * @param {string} request
  * @param {string[] | null} [paths]
  * @param {boolean} [isMain]
+ * @param {readonly string[]} [conditions]
  * @returns {string | false}
  */
-function findPath(request, paths, isMain) {
+function findPath(request, paths, isMain, conditions) {
   const folders = request[0] === '/' ? [''] : (paths ?? []);
-  const key = `${request}\0${folders.join('\0')}`;
+  const key = `${request}\0${folders.join('\0')}${conditions ?? ''}`;
   const found =
-    Module._pathCache[key] ?? searchFolders(request, folders, Module._extensions, isMain);
+    Module._pathCache[key] ??
+    searchFolders(request, folders, Module._extensions, isMain, conditions);
   if (found === undefined) return false;
   Module._pathCache[key] = found;
   return found;

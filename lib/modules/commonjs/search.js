@@ -37,8 +37,9 @@ export function findGlobalFolders() {
  * @param {string[]} folders
  * @param {object} loaders Its keys are the extensions to try.
  * @param {boolean} [isMain]
+ * @param {readonly string[]} [conditions]
  */
-export function searchFolders(request, folders, loaders, isMain) {
+export function searchFolders(request, folders, loaders, isMain, conditions) {
   const search = { extensions: Object.keys(loaders), keepsLinks: preservesLinks(isMain) };
   const isBare = request[0] !== '/' && !isRelative(request);
   const namesFolder = /(?:^|\/)\.\.?$|\/$/.test(request);
@@ -48,7 +49,7 @@ export function searchFolders(request, folders, loaders, isMain) {
       const { name, subpath } = splitSpecifier(request);
       const owner = name[0] === '.' ? undefined : readPackage(resolve(folder, name));
       if (owner?.exports !== undefined) {
-        return loadBuiltin('gyre:modules/commonjs/mapped').findExport(owner, subpath);
+        return loadBuiltin('gyre:modules/commonjs/mapped').findExport(owner, subpath, conditions);
       }
     }
     const path = resolve(folder, request);

@@ -1,0 +1,56 @@
+// `require` through the "exports" and "imports" of a package.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { moduleNotFound, refuseEncodedSlash } from 'gyre:modules/errors';
+import { findFile, preservesLinks } from 'gyre:modules/files';
+import { mapExport, mapImport, REQUIRE_CONDITIONS } from 'gyre:modules/package_maps';
+import { joinUrl, toFileUrl, toPath } from 'gyre:modules/urls';
+
+/** @typedef {import('gyre:modules/packages').Package} Package */
+
+/**
+ * @param {Package} owner
+ * @param {string} subpath
+ * @param {readonly string[]} [conditions]
+ * @param {string} [asker]
+ */
+export function findExport(owner, subpath, conditions = REQUIRE_CONDITIONS, asker = undefined) {
+  const target = mapExport(owner, subpath, conditions, asker);
+  return existingFile(joinUrl(target, toFileUrl(owner.path)), owner, asker);
+}
+
+/**
+ * @param {string} request
+ * @param {string} asker
+ * @param {readonly string[]} [conditions]
+ */
+export function findImport(request, asker, conditions = REQUIRE_CONDITIONS) {
+  const { owner, target } = mapImport(request, conditions, asker);
+  if (target.startsWith('./')) {
+    return existingFile(joinUrl(target, toFileUrl(owner.path)), owner, asker);
+  }
+  try {
+    const url = loadBuiltin('gyre:modules/esm/resolve').locatePackage(
+      target,
+      owner.path,
+      conditions,
+    );
+    return url.startsWith('node:') ? url : existingFile(url, owner, asker);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    throw moduleNotFound(`Cannot find module '${request}'`, { path: owner.path });
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {Package} owner
+ * @param {string | undefined} asker
+ */
+function existingFile(url, owner, asker) {
+  refuseEncodedSlash(url, asker);
+  const path = toPath(url);
+  const found = findFile(path, preservesLinks());
+  if (found !== undefined) return found;
+  throw moduleNotFound(`Cannot find module '${path}'`, { path: owner.path });
+}

@@ -1,0 +1,55 @@
+// The names that a CommonJS module appears to export, read from its text.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { Module, moduleAt } from 'gyre:modules/commonjs/module';
+import { readText } from 'gyre:native/module_files';
+
+/** @type {Map<string, Set<string>>} */
+const namesByFile = new Map();
+
+/**
+ * Leaves out "default" and "module.exports", which every such module has.
+ * @param {string} filename
+ * @param {string} [source]
+ */
+export function findExportNames(filename, source) {
+  const known = namesByFile.get(filename);
+  if (known !== undefined) return known;
+  const { exports, reexports } = scan(source ?? readText(filename));
+  const names = new Set(exports.filter((name) => name.isWellFormed()));
+  names.delete('default');
+  names.delete('module.exports');
+  namesByFile.set(filename, names);
+
+  for (const request of reexports) {
+    const file = findScript(request, filename);
+    if (file !== undefined) for (const name of findExportNames(file)) names.add(name);
+  }
+  return names;
+}
+
+/**
+ * @param {string} source
+ * @returns {{ exports: string[], reexports: string[] }}
+ */
+function scan(source) {
+  try {
+    return loadBuiltin('gyre:vendor/cjs-module-lexer').default.parse(source);
+  } catch {
+    // Running the module reports the fault better.
+    return { exports: [], reexports: [] };
+  }
+}
+
+/**
+ * @param {string} request
+ * @param {string} from
+ */
+function findScript(request, from) {
+  try {
+    const file = Module._resolveFilename(request, moduleAt(from));
+    return file[0] === '/' && !/\.(?:json|node)$/.test(file) ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}

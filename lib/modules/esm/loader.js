@@ -1,0 +1,57 @@
+// `import()`. No step waits for the loop, and each takes as many microtasks as it does in Node
+// (test/cases/modules/import-timing.cjs).
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { fetchRecord, linkGraph, resolveImport, toAttributes } from 'gyre:modules/esm/graph';
+import { toFileUrl } from 'gyre:modules/urls';
+import { evaluate, namespace } from 'gyre:native/es_modules';
+import { resolve } from 'gyre:path/posix';
+
+/** @typedef {import('gyre:modules/esm/records').ModuleRecord} ModuleRecord */
+
+/**
+ * A script with no place of its own, such as that of -e, imports from the working directory.
+ * @param {unknown} name
+ */
+export function urlOfScript(name) {
+  if (typeof name !== 'string') return toFileUrl(resolve('[eval]'));
+  return /^[a-z][a-z\d+.-]*:/i.test(name) ? name : toFileUrl(resolve(name));
+}
+
+/**
+ * Runs a module in a microtask, so never in the middle of another.
+ * @param {() => ModuleRecord} fetch
+ */
+export async function runModule(fetch) {
+  let record;
+  try {
+    record = fetch();
+    linkGraph(record);
+  } finally {
+    await undefined;
+  }
+  try {
+    await evaluate(record.id);
+  } catch (error) {
+    throw loadBuiltin('gyre:modules/esm/explain').explainRunError(error);
+  }
+  return record;
+}
+
+/**
+ * @param {string} specifier
+ * @param {string[]} pairs The attributes, as names and values in turn.
+ * @param {unknown} referrer
+ */
+export async function importFrom(specifier, pairs, referrer) {
+  const attributes = toAttributes(pairs);
+  try {
+    const { id } = await runModule(() =>
+      fetchRecord(resolveImport(specifier, urlOfScript(referrer), attributes), attributes),
+    );
+    return namespace(id);
+  } finally {
+    await undefined;
+    await undefined;
+  }
+}

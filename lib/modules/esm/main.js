@@ -1,0 +1,75 @@
+// An ES module as the main script, and --import.
+
+import { getOption, getOptions } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { fetchRecord, recordFromSource, resolveImport } from 'gyre:modules/esm/graph';
+import { runModule, urlOfScript } from 'gyre:modules/esm/loader';
+import { extensionPoints } from 'gyre:modules/extension_points';
+import { kindOf } from 'gyre:modules/files';
+import { toFileUrl } from 'gyre:modules/urls';
+import { EVALUATED, stalledAwaits, status } from 'gyre:native/es_modules';
+import { FILE } from 'gyre:native/module_files';
+import { writeText } from 'gyre:native/stdio';
+import { setUnfinishedMain } from 'gyre:process/exit';
+import { dispatchUncaught } from 'gyre:process/uncaught';
+
+/** @typedef {import('gyre:modules/esm/records').ModuleRecord} ModuleRecord */
+
+/** @type {ModuleRecord | undefined} */
+let awaited;
+const unimported = getOptions('import');
+
+/** @param {string} path Its real path, if the file exists. */
+export function runEntryFile(path) {
+  const url = toFileUrl(path);
+  runAfterImports(() =>
+    runEntry(() => {
+      const custom = extensionPoints.customization?.resolveForImport(url, undefined, {});
+      if (custom) return fetchRecord(custom, {});
+      if (kindOf(path) !== FILE) loadBuiltin('gyre:modules/errors').exitWithoutMain(path);
+      return fetchRecord({ url }, {});
+    }),
+  );
+}
+
+/**
+ * @param {string} source
+ * @param {string} path
+ */
+export function runEntrySource(source, path) {
+  runAfterImports(() => runEntry(() => recordFromSource(toFileUrl(path), source)));
+}
+
+/** @param {() => ModuleRecord} fetch */
+function runEntry(fetch) {
+  return runModule(() => {
+    awaited = fetch();
+    awaited.isMain = true;
+    return awaited;
+  });
+}
+
+/** @param {() => unknown} run */
+export async function runAfterImports(run) {
+  setUnfinishedMain(reportStall);
+  try {
+    for (const specifier of unimported.splice(0)) {
+      await runModule(() => {
+        awaited = fetchRecord(resolveImport(specifier, urlOfScript(undefined), {}), {});
+        return awaited;
+      });
+    }
+    await run();
+  } catch (error) {
+    dispatchUncaught(error, 'unhandledRejection', undefined);
+  }
+  setUnfinishedMain(undefined);
+}
+
+function reportStall() {
+  if (awaited === undefined || status(awaited.id) !== EVALUATED || getOption('no-warnings')) return;
+  for (const site of stalledAwaits(awaited.id)) {
+    const place = loadBuiltin('gyre:internal/excerpt').excerpt(site);
+    writeText(2, `Warning: Detected unsettled top-level await at ${place}`);
+  }
+}

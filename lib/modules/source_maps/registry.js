@@ -1,0 +1,72 @@
+// The source maps of loaded modules. Each is read when first needed, which for most is never.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { setFrameDescriber } from 'gyre:internal/stack';
+import { requireBoolean, requireObject } from 'gyre:internal/validate';
+import { extensionPoints } from 'gyre:modules/extension_points';
+
+/** @typedef {import('gyre:modules/source_maps/source_map').SourceMap} SourceMap */
+
+const ANNOTATION = /^sourceMappingURL=(\S+)/;
+
+let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode: false });
+
+/** @type {Map<string, { url: string, map?: SourceMap | null }>} By a module's path or URL. */
+const annotated = new Map();
+
+export const getSourceMapsSupport = () => support;
+
+/**
+ * @param {unknown} enabled
+ * @param {unknown} [options]
+ */
+export function setSourceMapsSupport(enabled, options = {}) {
+  requireBoolean(enabled, 'enabled');
+  requireObject(options, 'options');
+  const { nodeModules = false, generatedCode = false } = options;
+  requireBoolean(nodeModules, 'options.nodeModules');
+  requireBoolean(generatedCode, 'options.generatedCode');
+  support = Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
+  extensionPoints.noteSource = enabled ? noteSource : undefined;
+  extensionPoints.mapSite = enabled ? (site) => positions().mapSite(site) : undefined;
+  setFrameDescriber(enabled ? describeFrame : String);
+}
+
+const positions = () => loadBuiltin('gyre:modules/source_maps/positions');
+
+/**
+ * @param {NodeJS.CallSite} frame
+ * @param {NodeJS.CallSite} [caller]
+ */
+function describeFrame(frame, caller) {
+  const isMapped = annotated.has(frame.getFileName() ?? '');
+  return isMapped ? positions().describeFrame(frame, caller) : String(frame);
+}
+
+/**
+ * @param {string} name
+ * @param {string} source
+ */
+function noteSource(name, source) {
+  if (!support.nodeModules && name.includes('/node_modules/')) return;
+  const at = source.lastIndexOf('sourceMappingURL=');
+  if (at === -1 || !/\/[/*][#@]\s+$/.test(source.slice(Math.max(0, at - 8), at))) return;
+  const url = ANNOTATION.exec(source.slice(at))?.[1];
+  if (url !== undefined) annotated.set(name, { url });
+}
+
+/**
+ * @param {unknown} name A path or a URL.
+ * @returns {SourceMap | undefined}
+ */
+export function findSourceMap(name) {
+  if (typeof name !== 'string' || annotated.size === 0) return undefined;
+  const { showUrl, toFileUrl } = loadBuiltin('gyre:modules/urls');
+  const url = name[0] === '/' ? toFileUrl(name) : name;
+  const entry = annotated.get(url) ?? annotated.get(showUrl(url));
+  if (entry === undefined) return undefined;
+  if (entry.map === undefined) {
+    entry.map = loadBuiltin('gyre:modules/source_maps/source_map').readSourceMap(entry.url, url);
+  }
+  return entry.map ?? undefined;
+}

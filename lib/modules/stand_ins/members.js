@@ -1,0 +1,150 @@
+// The exports of Node 26's builtins that gyre lacks.
+
+/** @type {Record<string, string | undefined>} Functions and classes; `{}` marks any other value. */
+export const MEMBERS = {
+  _http_agent: 'Agent globalAgent{} hasPendingRead',
+  _http_client: 'ClientRequest',
+  _http_common: `
+    _checkInvalidHeaderChar _checkIsHttpToken chunkExpression{} continueExpression{} CRLF{}
+    freeParser methods{} parsers{} HTTPParser isLenient calculateLenientFlags prepareError`,
+  _http_incoming: 'IncomingMessage asciiEqualIgnoreCase getRawHeader readStart readStop',
+  _http_outgoing: `
+    parseUniqueHeadersOption isValidHeaderName isValidHeaderValue validateHeaderName
+    validateHeaderValue OutgoingMessage`,
+  _http_server: `
+    STATUS_CODES{} Server ServerResponse setupConnectionsTracking storeHTTPOptions
+    _connectionListener httpServerPreClose`,
+  _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
+  _tls_wrap: 'TLSSocket Server createServer connect',
+  cluster: `
+    Worker workers{} settings{} schedulingPolicy{} setupPrimary setupMaster fork disconnect on
+    once`,
+  crypto: `
+    argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
+    createDiffieHellman createDiffieHellmanGroup createECDH createHash createHmac createMac
+    createPrivateKey createPublicKey createSecretKey createSign createVerify diffieHellman
+    generatePrime generatePrimeSync getCiphers getCipherInfo getCurves getDiffieHellman getHashes
+    getMacs hkdf hkdfSync parsePKCS12 pbkdf2 pbkdf2Sync generateKeyPair generateKeyPairSync
+    generateKey generateKeySync privateDecrypt privateEncrypt publicDecrypt publicEncrypt
+    randomBytes randomFill randomFillSync randomInt randomUUID randomUUIDv7 scrypt scryptSync
+    sign setEngine timingSafeEqual getFips setFips verify hash encapsulate decapsulate
+    Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH Hash Hmac KeyObject
+    Sign Verify X509Certificate secureHeapUsed constants{} webcrypto{} subtle{} getRandomValues`,
+  dgram: 'createSocket Socket',
+  dns: `
+    lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers
+    ADDRCONFIG{} ALL{} V4MAPPED{} getServers resolve resolve4 resolve6 resolveAny resolveCaa
+    resolveCname resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa
+    resolveTxt reverse promises{}`,
+  'dns/promises': `
+    lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers
+    getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname resolveMx
+    resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
+  domain: 'Domain createDomain create',
+  http: `
+    _connectionListener STATUS_CODES{} Agent ClientRequest IncomingMessage OutgoingMessage Server
+    ServerResponse createServer isValidHeaderName isValidHeaderValue validateHeaderName
+    validateHeaderValue get request setMaxIdleHTTPParsers setGlobalProxyFromEnv websocketMask
+    websocketUnmask globalAgent{} WebSocket CloseEvent MessageEvent`,
+  http2: `
+    connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
+    getUnpackedSettings performServerHandshake sensitiveHeaders{} Http2ServerRequest
+    Http2ServerResponse`,
+  https: 'Agent globalAgent{} Server createServer get request',
+  inspector: `
+    open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
+  'inspector/promises': `
+    open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
+  net: `
+    _createServerHandle _normalizeArgs BlockList SocketAddress BoundSocket connect
+    createConnection createServer isIP isIPv4 isIPv6 Server Socket Stream
+    getDefaultAutoSelectFamily setDefaultAutoSelectFamily
+    getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamilyAttemptTimeout`,
+  punycode: 'version{} ucs2{} decode encode toASCII toUnicode',
+  readline: `
+    Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
+    promises{}`,
+  'readline/promises': 'Interface Readline createInterface',
+  repl: 'start writer REPLServer REPL_MODE_SLOPPY{} REPL_MODE_STRICT{} Recoverable isValidSyntax',
+  'stream/web': `
+    ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
+    ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
+    TransformStream TransformStreamDefaultController WritableStream WritableStreamDefaultWriter
+    WritableStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy
+    TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`,
+  tls: `
+    CLIENT_RENEG_LIMIT{} CLIENT_RENEG_WINDOW{} DEFAULT_CIPHERS{} DEFAULT_ECDH_CURVE{}
+    DEFAULT_MIN_VERSION{} DEFAULT_MAX_VERSION{} getCiphers getCertificateCompressionAlgorithms
+    rootCertificates{} getCACertificates setDefaultCACertificates convertALPNProtocols
+    checkServerIdentity createSecureContext SecureContext TLSSocket Server createServer connect`,
+  trace_events: 'createTracing getEnabledCategories',
+  wasi: 'WASI',
+  worker_threads: `
+    MessagePort MessageChannel markAsUncloneable markAsUntransferable isMarkedAsUntransferable
+    moveMessagePortToContext receiveMessageOnPort postMessageToThread SHARE_ENV{} Worker
+    BroadcastChannel setEnvironmentData getEnvironmentData locks{}`,
+  zlib: `
+    crc32 crc32c Deflate Inflate Gzip Gunzip DeflateRaw InflateRaw Unzip BrotliCompress
+    BrotliDecompress ZstdCompress ZstdDecompress deflate deflateSync gzip gzipSync deflateRaw
+    deflateRawSync unzip unzipSync inflate inflateSync gunzip gunzipSync inflateRaw
+    inflateRawSync brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync
+    zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync createDeflate createInflate
+    createDeflateRaw createInflateRaw createGzip createGunzip createUnzip createBrotliCompress
+    createBrotliDecompress createZstdCompress createZstdDecompress constants{} codes{} ZipEntry
+    ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles getMaxZipContentSize
+    setMaxZipContentSize`,
+  ffi: `
+    DynamicLibrary dlopen dlclose dlsym exportArrayBuffer exportArrayBufferView exportString
+    exportBuffer getInt8 getUint8 getInt16 getUint16 getInt32 getUint32 getInt64 getUint64
+    getFloat32 getFloat64 getCurrentEventLoop getRawPointer setInt8 setUint8 setInt16 setUint16
+    setInt32 setUint32 setInt64 setUint64 setFloat32 setFloat64 suffix{} toString toArrayBuffer
+    toBuffer types{}`,
+  sea: 'getAsset getRawAsset getAssetAsBlob getAssetKeys',
+  sqlite: 'Database DatabaseSync Statement StatementSync Session constants{} backup',
+  test: `
+    expectFailure skip todo only after afterEach before beforeEach describe getTestContext it run
+    suite test mock{} snapshot{} assert{}`,
+  'test/reporters': 'dot junit spec tap lcov',
+};
+
+/** Modules that are functions themselves. */
+export const CALLABLE = ['test'];
+
+/** @param {string} text */
+const words = (text) => text.trim().split(/\s+/);
+
+const DNS_FAILURES = words(`
+  NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP
+  CONNREFUSED TIMEOUT FILE NOMEM DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED
+  LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED`);
+const DNS_CODES = {
+  ...Object.fromEntries(DNS_FAILURES.map((name) => [name, `E${name}`])),
+  EOF: 'EOF',
+};
+
+/** @type {Record<string, object | undefined>} What is true without the module. */
+export const FACTS = {
+  cluster: { isPrimary: true, isMaster: true, isWorker: false, SCHED_NONE: 1, SCHED_RR: 2 },
+  dns: DNS_CODES,
+  'dns/promises': DNS_CODES,
+  domain: { active: null },
+  http: {
+    maxHeaderSize: 16384,
+    METHODS: words(`
+      ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR
+      MKCOL MOVE NOTIFY OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH
+      SOURCE SUBSCRIBE TRACE UNBIND UNLINK UNLOCK UNSUBSCRIBE`),
+  },
+  inspector: { url: () => undefined },
+  'inspector/promises': { url: () => undefined },
+  sea: { isSea: () => false },
+  worker_threads: {
+    isMainThread: true,
+    isInternalThread: false,
+    threadId: 0,
+    threadName: '',
+    parentPort: null,
+    workerData: null,
+    resourceLimits: {},
+  },
+};

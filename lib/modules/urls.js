@@ -1,0 +1,77 @@
+// Module URLs. Most hold nothing that needs escaping, and those never reach the URL parser.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { resolve } from 'gyre:path/posix';
+
+const FILE_SCHEME = 'file://';
+const PLAIN_PATH = /^[\w./@+-]*$/;
+const PLAIN_FILE_URL = /^file:\/\/\/[\w./@+-]*$/;
+/** What the rules for paths and for URLs treat differently: empty segments and a folder's end. */
+const UNLIKE_A_PATH = /\/\/|(?:^|\/)\.{0,2}$/;
+
+/**
+ * @param {string} text
+ * @param {string} [base]
+ * @returns {URL}
+ */
+export function parseUrl(text, base) {
+  return new (loadBuiltin('gyre:node/url').default.URL)(text, base);
+}
+
+/**
+ * @param {string} path Absolute and normalised.
+ * @returns {string}
+ */
+export function toFileUrl(path) {
+  if (PLAIN_PATH.test(path)) return FILE_SCHEME + path;
+  return loadBuiltin('gyre:url/file').pathToFileURL(path).href;
+}
+
+/**
+ * @param {string} url
+ * @returns {string}
+ */
+export function toPath(url) {
+  if (PLAIN_FILE_URL.test(url)) return url.slice(FILE_SCHEME.length);
+  return loadBuiltin('gyre:url/file').fileURLToPath(url);
+}
+
+/**
+ * How a message names a module: by its path if it has one.
+ * @param {string} url
+ */
+export const showUrl = (url) => (url.startsWith('file:') ? toPath(url) : url);
+
+/**
+ * @param {string} reference A relative or absolute path, in URL syntax.
+ * @param {string} base
+ */
+export function joinUrl(reference, base) {
+  if (PLAIN_PATH.test(reference) && PLAIN_FILE_URL.test(base) && !UNLIKE_A_PATH.test(reference)) {
+    const folder = base.slice(FILE_SCHEME.length, base.lastIndexOf('/') + 1);
+    return FILE_SCHEME + resolve(folder, reference);
+  }
+  return parseUrl(reference, base).href;
+}
+
+/**
+ * The query and fragment.
+ * @param {string} url
+ */
+export function suffixOf(url) {
+  const start = url.search(/[?#]/);
+  return start === -1 ? '' : url.slice(start);
+}
+
+/**
+ * The type and text of a `data:` URL.
+ * @param {string} url
+ */
+export function readDataUrl(url) {
+  const parts = /^([^/]+\/[^;,]+)[^,]*?(;base64)?,(.*)$/s.exec(parseUrl(url).pathname);
+  if (parts === null) return undefined;
+  const [, type, isBase64, body] = parts;
+  const text = decodeURIComponent(body);
+  const { Buffer } = loadBuiltin('gyre:buffer/buffer');
+  return { type, text: isBase64 ? Buffer.from(text, 'base64').toString() : text };
+}

@@ -1,0 +1,53 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { notImplemented } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { BUILTIN_IDS, isBuiltin } from 'gyre:modules/builtin_modules';
+import { Module } from 'gyre:modules/commonjs/module';
+import { preload, runFile } from 'gyre:modules/main';
+import { createRequire, findPackageJSON } from 'gyre:modules/public_functions';
+
+const compileCacheStatus = Object.freeze({
+  __proto__: null,
+  FAILED: 0,
+  ENABLED: 1,
+  ALREADY_ENABLED: 2,
+  DISABLED: 3,
+});
+
+Object.assign(Module, {
+  Module,
+  builtinModules: Object.freeze([...BUILTIN_IDS]),
+  isBuiltin,
+  createRequire,
+  findPackageJSON,
+  runMain: runFile,
+  _preloadModules: preload,
+  constants: Object.freeze({ __proto__: null, compileCacheStatus }),
+  enableCompileCache: () => ({
+    status: compileCacheStatus.DISABLED,
+    message: 'gyre has no compile cache',
+  }),
+  getCompileCacheDir() {},
+  flushCompileCache() {},
+  register() {
+    throw notImplemented('module.register (use module.registerHooks)');
+  },
+});
+
+const LAZY_MEMBERS = {
+  'gyre:modules/customization': ['registerHooks'],
+  'gyre:modules/esm/builtins': ['syncBuiltinESMExports'],
+  'gyre:modules/source_maps/registry': [
+    'findSourceMap',
+    'getSourceMapsSupport',
+    'setSourceMapsSupport',
+  ],
+  'gyre:modules/source_maps/source_map': ['SourceMap'],
+  'gyre:modules/typescript': ['stripTypeScriptTypes'],
+};
+
+for (const [specifier, names] of Object.entries(LAZY_MEMBERS)) {
+  for (const name of names) defineLazy(Module, name, () => loadBuiltin(specifier)[name]);
+}
+
+export default Module;
