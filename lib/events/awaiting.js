@@ -1,6 +1,7 @@
 // events.once and events.on: events as a promise and as an async iterator.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { asyncIteratorPrototype } from 'gyre:internal/async_iterator';
 import { AbortError, invalidArgType } from 'gyre:internal/errors';
 import { requireInteger, requireObject, requireOptionalSignal } from 'gyre:internal/validate';
 
@@ -113,10 +114,6 @@ class Queue {
     return /** @type {T} */ (this.#outgoing.pop());
   }
 }
-
-const asyncIteratorPrototype = Object.getPrototypeOf(
-  Object.getPrototypeOf(async function* () {}).prototype,
-);
 
 /**
  * @param {any} emitter

@@ -11,8 +11,10 @@ import {
   requireObject,
   requireOptionalSignal,
 } from 'gyre:internal/validate';
+import { getAsyncContext } from 'gyre:loop/context';
 import { nextTick } from 'gyre:loop/ticks';
 import { process as realProcess } from 'gyre:process/object';
+import errors from 'gyre:stream/errors';
 
 export const buffer = { Buffer };
 
@@ -57,6 +59,23 @@ export const util = {
   /** @type {(signal: any, listener: () => void) => Disposable} */
   addAbortListener: (signal, listener) =>
     loadBuiltin('gyre:events/listeners').addAbortListener(signal, listener),
+
+  /** @param {string | null | undefined} encoding */
+  toDefaultEncoding(encoding) {
+    if (encoding === undefined || encoding === null || encoding === 'utf-8') return 'utf8';
+    if (!Buffer.isEncoding(encoding)) throw errors.codes.ERR_UNKNOWN_ENCODING(encoding);
+    return encoding;
+  },
+
+  /** @type {(stream: unknown, options?: object) => unknown} */
+  iterate: (stream, options) =>
+    new (loadBuiltin('gyre:stream/iterator').ReadableIterator)(stream, options),
+
+  /** @param {Function} callback */
+  keepContext(callback) {
+    if (getAsyncContext() === undefined) return callback;
+    return loadBuiltin('gyre:async_hooks/resource').AsyncResource.bind(callback);
+  },
 
   /** @param {Function} callback */
   once(callback) {
