@@ -2,8 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { formatList } from 'gyre:internal/inspect/format';
-import { isTerminal } from 'gyre:native/stdio';
-import { writeOutput } from 'gyre:process/output';
+import { outputHasColors, writeOutput } from 'gyre:process/output';
 
 /** @typedef {1 | 2} Fd */
 /** @typedef {import('gyre:internal/inspect/format').Options} Options */
@@ -37,7 +36,8 @@ export class Printer {
    */
   inspectOptions(fd) {
     const stream = this.streams[fd];
-    const hasColors = stream === undefined ? isTerminal(fd) : streams().streamHasColors(stream);
+    const hasColors =
+      stream === undefined ? outputHasColors(fd) : streams().streamHasColors(stream);
     return hasColors ? WITH_COLORS : undefined;
   }
 

@@ -1,0 +1,75 @@
+// assert.AssertionError.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { codedErrorToString } from 'gyre:internal/errors';
+import { customInspect, inspect } from 'gyre:internal/inspect/inspect';
+import { defineValues } from 'gyre:internal/properties';
+import { requireObject } from 'gyre:internal/validate';
+
+const MAX_LINES_SHOWN = 10;
+const MAX_LENGTH_SHOWN = 512;
+
+/** @param {any} options */
+function composeMessage({ message, actual, expected, operator, diff }) {
+  const { describeDifference, describeFailure, showsDifference } =
+    loadBuiltin('gyre:assert/messages');
+  const failure = { actual, expected, operator, isFull: diff === 'full' };
+  if (message === undefined || message === null) return describeFailure(failure);
+  return showsDifference(operator) ? describeDifference(failure, message) : String(message);
+}
+
+/** @param {unknown} value */
+function abridge(value) {
+  if (typeof value !== 'string') return value;
+  const lines = value.split('\n', MAX_LINES_SHOWN + 1);
+  if (lines.length > MAX_LINES_SHOWN) return `${lines.slice(0, -1).join('\n')}\n...`;
+  return value.length > MAX_LENGTH_SHOWN ? `${value.slice(0, MAX_LENGTH_SHOWN)}...` : value;
+}
+
+export class AssertionError extends Error {
+  /** @param {any} options */
+  constructor(options) {
+    requireObject(options, 'options');
+    super(composeMessage(options));
+    const { message, details, diff = 'simple' } = options;
+    const { actual, expected, operator } = details ? /** @type {any} */ ({}) : options;
+    this.generatedMessage = !message;
+    defineValues(this, { name: 'AssertionError' });
+    this.code = 'ERR_ASSERTION';
+    this.actual = actual;
+    this.expected = expected;
+    this.operator = operator;
+    for (const [i, detail] of Array.from(details ?? []).entries()) {
+      Object.assign(this, {
+        [`message ${i}`]: detail.message,
+        [`actual ${i}`]: detail.actual,
+        [`expected ${i}`]: detail.expected,
+        [`operator ${i}`]: detail.operator,
+        [`stack trace ${i}`]: detail.stack,
+      });
+    }
+    this.diff = diff;
+    Error.captureStackTrace(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
+    // The text is made on first use, and must not follow a later change of the message.
+    void this.stack;
+  }
+
+  /**
+   * The message has shown both values, so here they are kept brief.
+   * @param {number} _depth
+   * @param {object} options
+   */
+  [customInspect](_depth, options) {
+    const { actual, expected } = this;
+    Reflect.set(this, 'actual', abridge(actual));
+    Reflect.set(this, 'expected', abridge(expected));
+    try {
+      return inspect(this, { ...options, customInspect: false, depth: 0 });
+    } finally {
+      Reflect.set(this, 'actual', actual);
+      Reflect.set(this, 'expected', expected);
+    }
+  }
+}
+
+defineValues(AssertionError.prototype, { toString: codedErrorToString });

@@ -1,0 +1,3 @@
+import assert from 'gyre:node/assert';
+
+export default assert.strict;
