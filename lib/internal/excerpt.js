@@ -1,5 +1,6 @@
 // A line of source with carets under a part of it.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { isRuntimeFile } from 'gyre:internal/stack';
 import { locateError } from 'gyre:native/errors';
 
@@ -15,8 +16,10 @@ const showingSite = new WeakSet();
 export function excerpt({ file, line, startColumn, endColumn, sourceLine }) {
   const from = Math.max(0, startColumn - COLUMNS_SHOWN);
   const text = sourceLine.slice(from, startColumn + COLUMNS_SHOWN);
-  const indent = text.slice(0, startColumn - from).replace(/[^\t]/gu, ' ');
-  const width = Math.min(endColumn - startColumn, text.length - (startColumn - from));
+  const { getStringWidth } = loadBuiltin('gyre:internal/inspect/width');
+const blank = (/** @type {string} */ run) => ' '.repeat(getStringWidth(run, false));
+const indent = text.slice(0, startColumn - from).replace(/[^\t]+/g, blank);
+const width = getStringWidth(text.slice(startColumn - from, endColumn - from).replaceAll('\t', ' '), false);
   return `${file}:${line}\n${text}\n${indent}${'^'.repeat(Math.max(width, 1))}\n\n`;
 }
 

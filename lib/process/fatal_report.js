@@ -7,6 +7,7 @@ import { isRuntimeFile } from 'gyre:internal/stack';
 import { extensionPoints } from 'gyre:modules/extension_points';
 import { describeSafely, locateError } from 'gyre:native/errors';
 import { writeText } from 'gyre:native/stdio';
+import { outputHasColors } from 'gyre:process/output';
 
 /** @typedef {NonNullable<import('gyre:process/uncaught').ThrowSite>} ThrowSite */
 
@@ -44,7 +45,7 @@ function describeSite(error, thrownAt) {
 /** @param {unknown} error */
 function describeError(error) {
   if (typeof error === 'string') return `Uncaught ${error}`;
-  const text = inspect(error, { customInspect: false, depth: 5 });
+  const text = inspect(error, { customInspect: false, depth: 5, colors: outputHasColors(2) });
   return Error.isError(error) ? text : `Uncaught ${text}`;
 }
 

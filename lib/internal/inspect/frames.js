@@ -5,7 +5,7 @@ import { process } from 'gyre:process/object';
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
 
 const MIN_SHARED = 4;
-const MIN_REPEATED = 3;
+const MIN_REPEATED = 4;
 /** A shorter stack is never searched for repeats. */
 const LONG_STACK = 11;
 
@@ -94,13 +94,12 @@ function workingFolder() {
  */
 export function colorFrame({ stylize }, frame) {
   const dim = (/** @type {string} */ text) => stylize(text, 'undefined');
-  if (/^ {4}at (?:[^/\\(]+ \(|)node:.+:\d+:\d+\)?$/.test(frame)) return dim(frame);
   const line = frame.replace(/(?<=\/node_modules\/)(?:@[^/]+\/)?[^/]+/g, (name) =>
     stylize(name, 'module'),
   );
   const folder = workingFolder();
-  const at = folder === undefined ? -1 : line.indexOf(`${folder}/`);
-  if (at === -1) return line;
+  const at = line.indexOf(`${folder}/`);
+  if (folder === undefined || at === -1) return line;
   const before = line.slice(0, at).replace(/\(?(file:\/\/)?$/, '');
   const end = at + folder.length + 1;
   const isBracketed = line[before.length] === '(' && line.endsWith(')');

@@ -5,7 +5,7 @@ import { makerName } from 'gyre:native/values';
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
 
 /** The language's own classes and namespaces, by name, since each context has its own set. */
-export const LANGUAGE_NAMES = new Set(
+const LANGUAGE_NAMES = new Set(
   `AggregateError Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView
   Date Error EvalError FinalizationRegistry Float32Array Float64Array Function Int16Array Int32Array
   Int8Array Intl Iterator JSON Map Math Number Object Promise Proxy RangeError ReferenceError
@@ -88,18 +88,6 @@ export function tagOf(object, showHidden) {
 }
 
 /**
- * Whether a class's name has the tag as a whole word of it.
- * @param {string} className
- * @param {string} tag
- */
-function mentions(className, tag) {
-  const at = className.indexOf(tag);
-  if (at === -1) return false;
-  const next = className.charAt(at + tag.length);
-  return next === '' || next !== next.toLowerCase();
-}
-
-/**
  * Such as `Foo(2) [tag]` or `[Map(2): null prototype]`.
  * @param {{ className: string | null, tag: string }} identity
  * @param {string} kind What to call it for want of a class.
@@ -107,7 +95,8 @@ function mentions(className, tag) {
  */
 export function titleOf({ className, tag }, kind, size) {
   const count = size === undefined ? '' : `(${size})`;
+  // A class inside a namespace, such as `Intl.Locale`, goes by its full name.
+  if (className !== null && tag.endsWith(`.${className}`)) return tag + count;
   const title = className === null ? `[${kind}${count}: null prototype]` : className + count;
-  if (tag === '' || (className === null ? tag === kind : mentions(className, tag))) return title;
-  return `${title} [${tag}]`;
+  return tag === '' || tag === (className ?? kind) ? title : `${title} [${tag}]`;
 }

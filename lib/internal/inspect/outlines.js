@@ -6,7 +6,7 @@ import { describeError } from 'gyre:internal/inspect/errors';
 import {
   classNameOf,
   isLanguageClass,
-  LANGUAGE_NAMES,
+  
   tagOf,
   titleOf,
 } from 'gyre:internal/inspect/names';
@@ -74,7 +74,7 @@ function isClass(fn) {
 }
 
 /** @type {Describer} */
-function describeFunction(subject) {
+function describeFunction(subject, inspector) {
   const { object: fn, className } = subject;
   if (isClass(fn)) {
     const name = (Object.hasOwn(fn, 'name') && fn.name) || '(anonymous)';
@@ -86,7 +86,8 @@ function describeFunction(subject) {
   }
   const type = `${isAsyncFunction(fn) ? 'Async' : ''}${isGeneratorFunction(fn) ? 'Generator' : ''}Function`;
   const orphan = className === null ? ' (null prototype)' : '';
-  const name = fn.name === '' ? ' (anonymous)' : `: ${String(fn.name)}`;
+  const given = typeof fn.name === 'string' ? fn.name : inspector.show(fn.name, 0);
+const name = given === '' ? ' (anonymous)' : `: ${given}`;
   return { lead: `[${type}${orphan}${name}]${qualifiers(subject, type)}`, style: 'special' };
 }
 
@@ -196,10 +197,9 @@ function shownKind(object, className) {
     if (className === null || Symbol.iterator in object) return kind;
   } else if (className === 'Object') {
     return kind === 'Arguments' ? kind : 'Object';
-  } else if (kind !== 'Object' && kind !== 'Arguments') {
-    return kind;
-  }
-  return object instanceof Error ? 'Error' : 'Object';
+  } else if (kind === 'Date' || kind === 'RegExp' || kind === 'Error') { return kind; }
+if (object instanceof Error) return 'Error';
+return ITERABLE.includes(kind) || kind === 'Arguments' ? 'Object' : kind;
 }
 
 /**
@@ -253,8 +253,7 @@ export function outlineOf(inspector, object, level) {
   const { showHidden } = inspector;
   const isTooDeep = level > inspector.depth;
   const className = classNameOf(inspector, object, level);
-  const showsInherited = showHidden && !isTooDeep && !LANGUAGE_NAMES.has(String(className));
-  const inherited = showsInherited ? showInherited(inspector, object, level) : undefined;
+  const inherited = showHidden && !isTooDeep ? showInherited(inspector, object, level) : undefined;
   const kind = shownKind(object, className);
   const keys = keysOf(object, kind, showHidden);
   const subject = { object, kind, className, tag: tagOf(object, showHidden), keys };
