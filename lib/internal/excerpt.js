@@ -17,9 +17,12 @@ export function excerpt({ file, line, startColumn, endColumn, sourceLine }) {
   const from = Math.max(0, startColumn - COLUMNS_SHOWN);
   const text = sourceLine.slice(from, startColumn + COLUMNS_SHOWN);
   const { getStringWidth } = loadBuiltin('gyre:internal/inspect/width');
-const blank = (/** @type {string} */ run) => ' '.repeat(getStringWidth(run, false));
-const indent = text.slice(0, startColumn - from).replace(/[^\t]+/g, blank);
-const width = getStringWidth(text.slice(startColumn - from, endColumn - from).replaceAll('\t', ' '), false);
+  const blank = (/** @type {string} */ run) => ' '.repeat(getStringWidth(run, false));
+  const indent = text.slice(0, startColumn - from).replace(/[^\t]+/g, blank);
+  const width = getStringWidth(
+    text.slice(startColumn - from, endColumn - from).replaceAll('\t', ' '),
+    false,
+  );
   return `${file}:${line}\n${text}\n${indent}${'^'.repeat(Math.max(width, 1))}\n\n`;
 }
 

@@ -13,7 +13,7 @@ const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'];
  */
 export const kindOf = (value) => KIND_NAMES[kindIndex(value)];
 
-/** @param {unknown} value */
+/** @param {unknown} value @returns {value is Record<PropertyKey, any>} */
 export const isObject = (value) => typeof value === 'object' && value !== null;
 
 /**
@@ -23,7 +23,8 @@ export const isObject = (value) => typeof value === 'object' && value !== null;
  * @returns {(receiver: unknown) => any}
  */
 export function builtinGetter(prototype, key) {
-  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)?.get);
+  const { get } = /** @type {any} */ (Object.getOwnPropertyDescriptor(prototype, key));
+  return Function.prototype.call.bind(get);
 }
 
 export const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
@@ -32,31 +33,31 @@ export const typedArrayName = builtinGetter(TypedArrayPrototype, Symbol.toString
 
 /** @type {(value: unknown) => value is NodeJS.ArrayBufferView} */
 export const isArrayBufferView = /** @type {any} */ (ArrayBuffer.isView);
-/** @type {(value: unknown) => value is NodeJS.TypedArray} */
+/** @param {unknown} value @returns {value is NodeJS.TypedArray} */
 export const isTypedArray = (value) => typedArrayName(value) !== undefined;
-/** @type {(value: unknown) => value is Uint8Array} */
+/** @param {unknown} value @returns {value is Uint8Array} */
 export const isUint8Array = (value) => typedArrayName(value) === 'Uint8Array';
-/** @type {(value: unknown) => value is DataView} */
+/** @param {unknown} value @returns {value is DataView} */
 export const isDataView = (value) => isArrayBufferView(value) && !isTypedArray(value);
-/** @type {(value: unknown) => value is ArrayBuffer} */
+/** @param {unknown} value @returns {value is ArrayBuffer} */
 export const isArrayBuffer = (value) => kindOf(value) === 'ArrayBuffer';
-/** @type {(value: unknown) => value is SharedArrayBuffer} */
+/** @param {unknown} value @returns {value is SharedArrayBuffer} */
 export const isSharedArrayBuffer = (value) => kindOf(value) === 'SharedArrayBuffer';
-/** @type {(value: unknown) => value is ArrayBufferLike} */
+/** @param {unknown} value @returns {value is ArrayBufferLike} */
 export const isAnyArrayBuffer = (value) => isArrayBuffer(value) || isSharedArrayBuffer(value);
-/** @type {(value: unknown) => value is Date} */
+/** @param {unknown} value @returns {value is Date} */
 export const isDate = (value) => kindOf(value) === 'Date';
-/** @type {(value: unknown) => value is RegExp} */
+/** @param {unknown} value @returns {value is RegExp} */
 export const isRegExp = (value) => kindOf(value) === 'RegExp';
-/** @type {(value: unknown) => value is Map<any, any>} */
+/** @param {unknown} value @returns {value is Map<any, any>} */
 export const isMap = (value) => kindOf(value) === 'Map';
-/** @type {(value: unknown) => value is Set<any>} */
+/** @param {unknown} value @returns {value is Set<any>} */
 export const isSet = (value) => kindOf(value) === 'Set';
-/** @type {(value: unknown) => value is Promise<any>} */
+/** @param {unknown} value @returns {value is Promise<any>} */
 export const isPromise = (value) => kindOf(value) === 'Promise';
-/** @type {(value: unknown) => value is Error} */
+/** @param {unknown} value @returns {value is Error} */
 export const isNativeError = (value) => kindOf(value) === 'Error';
-/** @type {(value: unknown) => value is Error} Also an object that only inherits from `Error`. */
+/** @param {unknown} value @returns {value is Error} Also an object that only inherits from `Error`. */
 export const isError = (value) => isNativeError(value) || value instanceof Error;
 /** @param {unknown} value */
 export const isModuleNamespaceObject = (value) => kindOf(value) === 'Module';

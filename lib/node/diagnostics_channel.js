@@ -1,7 +1,11 @@
+import { consoleChannels, LOG_METHODS } from 'gyre:console/printer';
 import { Channel, channel, hasSubscribers } from 'gyre:diagnostics/channel';
 import { BoundedChannel, TracingChannel } from 'gyre:diagnostics/tracing';
 
 /** @import { Name, Subscriber } from 'gyre:diagnostics/channel' */
+
+// Until this module is loaded, nobody can be listening to the console.
+for (const [method] of LOG_METHODS) consoleChannels[method] = channel(`console.${method}`);
 
 export default {
   channel,

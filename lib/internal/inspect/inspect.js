@@ -2,6 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineLazy } from 'gyre:internal/properties';
+import { requireObject } from 'gyre:internal/validate';
 
 /**
  * @typedef {Omit<typeof defaultOptions, 'depth' | 'maxArrayLength' | 'maxStringLength'> & {
@@ -49,7 +50,7 @@ inspect.custom = customInspect;
 Object.defineProperty(inspect, 'defaultOptions', {
   get: () => defaultOptions,
   set(options) {
-    loadBuiltin('gyre:internal/validate').requireObject(options, 'options');
+    requireObject(options, 'options');
     Object.assign(defaultOptions, options);
   },
 });

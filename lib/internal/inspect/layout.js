@@ -136,8 +136,11 @@ function toRows(inspector, entries, list) {
  */
 function layOutTightly(inspector, { lead, open, close }, entries) {
   const head = lead === '' ? open : `${open} ${lead}`;
-  const fits = inspector.breakLength === Infinity ? !entries.some((entry) => entry.includes('\n')) : fitsLine(inspector, entries, 0);
-if (fits && !lead.includes('\n')) {
+  const fits =
+    inspector.breakLength === Infinity
+      ? !entries.some((entry) => entry.includes('\n'))
+      : fitsLine(inspector, entries, 0);
+  if (fits && !lead.includes('\n')) {
     return `${head} ${join(entries, ', ')} ${close}`;
   }
   const nextLine = newline(inspector.indent + 2);

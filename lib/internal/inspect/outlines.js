@@ -3,13 +3,7 @@
 import * as contents from 'gyre:internal/inspect/collections';
 import { showElements } from 'gyre:internal/inspect/elements';
 import { describeError } from 'gyre:internal/inspect/errors';
-import {
-  classNameOf,
-  isLanguageClass,
-  
-  tagOf,
-  titleOf,
-} from 'gyre:internal/inspect/names';
+import { classNameOf, isLanguageClass, tagOf, titleOf } from 'gyre:internal/inspect/names';
 import {
   isAsyncFunction,
   isGeneratorFunction,
@@ -87,7 +81,7 @@ function describeFunction(subject, inspector) {
   const type = `${isAsyncFunction(fn) ? 'Async' : ''}${isGeneratorFunction(fn) ? 'Generator' : ''}Function`;
   const orphan = className === null ? ' (null prototype)' : '';
   const given = typeof fn.name === 'string' ? fn.name : inspector.show(fn.name, 0);
-const name = given === '' ? ' (anonymous)' : `: ${given}`;
+  const name = given === '' ? ' (anonymous)' : `: ${given}`;
   return { lead: `[${type}${orphan}${name}]${qualifiers(subject, type)}`, style: 'special' };
 }
 
@@ -197,9 +191,11 @@ function shownKind(object, className) {
     if (className === null || Symbol.iterator in object) return kind;
   } else if (className === 'Object') {
     return kind === 'Arguments' ? kind : 'Object';
-  } else if (kind === 'Date' || kind === 'RegExp' || kind === 'Error') { return kind; }
-if (object instanceof Error) return 'Error';
-return ITERABLE.includes(kind) || kind === 'Arguments' ? 'Object' : kind;
+  } else if (kind === 'Date' || kind === 'RegExp' || kind === 'Error') {
+    return kind;
+  }
+  if (object instanceof Error) return 'Error';
+  return ITERABLE.includes(kind) || kind === 'Arguments' ? 'Object' : kind;
 }
 
 /**
