@@ -1,9 +1,10 @@
 // What an `AssertionError` says of the two values that were compared.
 
-import { streamHasColors } from 'gyre:console/streams';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { isError, isObject } from 'gyre:internal/types';
+import { isTerminal } from 'gyre:native/stdio';
 import { process } from 'gyre:process/object';
+import { outputHasColors, outputStreams } from 'gyre:process/output';
 import { shortestEdit } from 'gyre:util/diff';
 
 /** @typedef {import('gyre:util/diff').Edit} Edit */
@@ -116,7 +117,7 @@ function drawLines(edits, ink, dimsExtras) {
  * @param {string} expected
  */
 function pointAtDifference(actual, expected) {
-  const columns = process.stderr.isTTY ? process.stderr.columns : 80;
+  const columns = (outputStreams[2]?.isTTY ?? isTerminal(2)) ? process.stderr.columns : 80;
   if (!(actual.length + expected.length <= columns)) return '';
   let at = 0;
   while (at < actual.length && actual[at] === expected[at]) at++;
@@ -151,7 +152,7 @@ function drawPair(actual, expected, stringCount, ink) {
  * @param {string} [givenHeading]
  */
 export function describeDifference({ actual, expected, operator, isFull }, givenHeading) {
-  const ink = streamHasColors(process.stderr) ? COLORS : NO_COLORS;
+  const ink = outputHasColors(2) ? COLORS : NO_COLORS;
   const [actualText, expectedText] = showBoth(actual, expected);
   const [actualLines, expectedLines] = [actualText.split('\n'), expectedText.split('\n')];
   const areReferences =
@@ -204,7 +205,7 @@ function describeSameness({ actual, expected, operator, isFull }) {
   const lines = showBoth(actual, expected)[0].split('\n');
   if (lines.length === 1) return `${heading}${lines[0].length > 5 ? '\n\n' : ' '}${lines[0]}`;
   if (lines.length > MAX_LINES && !isFull) {
-    const { blue, plain } = streamHasColors(process.stderr) ? COLORS : NO_COLORS;
+    const { blue, plain } = outputHasColors(2) ? COLORS : NO_COLORS;
     lines.splice(MAX_LINES - 4, Infinity, `${blue}...${plain}`);
   }
   return `${heading}\n\n${lines.join('\n')}\n`;

@@ -12,7 +12,7 @@ const SPARE_FRAMES = 50;
 
 /** @param {ReturnType<typeof listFrames>[number]} frame */
 function toOriginal(frame) {
-  const map = loadBuiltin('gyre:node/module').default.findSourceMap(frame.scriptName);
+  const map = loadBuiltin('gyre:modules/source_maps/registry').findSourceMap(frame.scriptName);
   const entry = map?.findEntry(frame.lineNumber - 1, frame.columnNumber - 1);
   if (entry?.originalSource === undefined) return frame;
   return {
