@@ -165,5 +165,8 @@ export const toRaw = (path) =>
  */
 export const fromRaw = (raw) => (isAscii(raw) ? raw : encodeName(raw, 'buffer'));
 
+/** @param {string} raw */
+export const textOf = (raw) => String(fromRaw(raw));
+
 /** @param {string} text */
 const isAscii = (text) => !/[\x80-\uffff]/.test(text);

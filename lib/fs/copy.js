@@ -1,6 +1,6 @@
 // fs.cp. Paths here are raw (see `toRaw`), so that a name that is not UTF-8 is copied too.
 
-import { fromRaw, toPath, toRaw } from 'gyre:fs/arguments';
+import { fromRaw, textOf, toPath, toRaw } from 'gyre:fs/arguments';
 import { Call, call } from 'gyre:fs/plan';
 import { refusal } from 'gyre:fs/refusals';
 import { takeBigIntStats, takeStats } from 'gyre:fs/stats';
@@ -43,9 +43,6 @@ export function cp(from, to, given = {}) {
   if (options.filter !== undefined) requireFunction(options.filter, 'options.filter');
   return new Copy(options).root(toRaw(toPath(from, 'src')), toRaw(toPath(to, 'dest')));
 }
-
-/** @param {string} raw */
-const textOf = (raw) => String(fromRaw(raw));
 
 /** @param {...string} parts */
 const absolute = (...parts) => resolve(parts.some(isAbsolute) ? '/' : toRaw(resolve()), ...parts);

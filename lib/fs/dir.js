@@ -1,9 +1,9 @@
 // An open folder, read an entry at a time.
 
 import { encodeName, needsRaw, toOptions, toPath } from 'gyre:fs/arguments';
-import { pathUnder } from 'gyre:fs/names';
+import { Dirent } from 'gyre:fs/dirent';
+import { pathUnder } from 'gyre:fs/folders';
 import { call, promiseOf, runNow } from 'gyre:fs/plan';
-import { Dirent } from 'gyre:fs/stats';
 import { codedError, invalidThis, missingArgs } from 'gyre:internal/errors';
 import { requireFunction, requireInteger } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';

@@ -1,8 +1,9 @@
 // fs.glob. One walk follows all the patterns at once, and lists only folders that one of them needs.
 
 import { fromUrl } from 'gyre:fs/arguments';
+import { Dirent } from 'gyre:fs/dirent';
 import { call, promiseOf } from 'gyre:fs/plan';
-import { Dirent, takeStats } from 'gyre:fs/stats';
+import { takeStats } from 'gyre:fs/stats';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireBoolean, requireObject, requireString } from 'gyre:internal/validate';
 import * as native from 'gyre:native/fs';
@@ -265,7 +266,7 @@ function* collect(walk) {
 }
 
 /** @type {import('gyre:fs/plan').Operation} */
-export const glob = (patterns, options) => collect(new Walk(patterns, options));
+export const glob = (patterns, options = undefined) => collect(new Walk(patterns, options));
 
 /**
  * @param {unknown} patterns

@@ -7,6 +7,7 @@ import { invalidArgType } from 'gyre:internal/errors';
 import { isDate } from 'gyre:internal/types';
 import { requireInteger, requireOptionalSignal } from 'gyre:internal/validate';
 import * as native from 'gyre:native/fs';
+import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {import('gyre:fs/plan').Operation} Operation */
 
@@ -57,6 +58,19 @@ export function exists(path, onBadPath = undefined) {
     return known(false);
   }
 }
+
+let hasWarned = false;
+
+/** @param {any} error */
+function warnOfBadPath(error) {
+  if (hasWarned || error.code !== 'ERR_INVALID_ARG_TYPE') return;
+  hasWarned = true;
+  const message = 'Passing invalid argument types to fs.existsSync is deprecated';
+  emitWarning(message, 'DeprecationWarning', 'DEP0187');
+}
+
+/** @type {Operation} */
+export const existsOrWarn = (path) => exists(path, warnOfBadPath);
 
 /** @type {Operation} */
 export const chmod = (path, mode) => call(native.chmod, [toPath(path), toMode(mode)]);

@@ -1,66 +1,40 @@
-// The operations, by their public names.
+// Where each operation is described. Nearly every script requires fs and few use much of it, so a
+// description is loaded when one of its forms is first called.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import * as files from 'gyre:fs/files';
-import * as metadata from 'gyre:fs/metadata';
-import * as names from 'gyre:fs/names';
-import * as transfers from 'gyre:fs/transfers';
-import * as nativeConstants from 'gyre:native/fs_constants';
 
-/** @typedef {Record<string, import('gyre:fs/plan').Operation>} Operations */
+/** @typedef {[name: string, load: () => import('gyre:fs/plan').Operation]} Entry */
 
-/** @type {Operations} */
-export const PATH_OPERATIONS = {
-  access: metadata.access,
-  appendFile: files.appendFile,
-  chmod: metadata.chmod,
-  chown: metadata.chown,
-  copyFile: files.copyFile,
-  cp: (from, to, options = undefined) => loadBuiltin('gyre:fs/copy').cp(from, to, options),
-  glob: (pattern, options = undefined) => loadBuiltin('gyre:fs/glob').glob(pattern, options),
-  lchown: metadata.lchown,
-  link: names.link,
-  lstat: metadata.lstat,
-  lutimes: metadata.lutimes,
-  mkdir: names.mkdir,
-  mkdtemp: names.mkdtemp,
-  mkstemp: names.mkstemp,
-  open: files.open,
-  opendir: (path, options = undefined) => loadBuiltin('gyre:fs/dir').opendir(path, options),
-  readdir: names.readdir,
-  readFile: files.readFile,
-  readlink: names.readlink,
-  realpath: names.realpath,
-  rename: names.rename,
-  rm: names.rm,
-  rmdir: names.rmdir,
-  stat: metadata.stat,
-  statfs: metadata.statfs,
-  symlink: names.symlink,
-  truncate: files.truncate,
-  unlink: names.unlink,
-  utimes: metadata.utimes,
-  writeFile: files.writeFile,
-};
+/**
+ * @param {string} module In lib/fs.
+ * @param {string} name
+ * @returns {Entry[1]}
+ */
+export const loaderOf = (module, name) => () => loadBuiltin(`gyre:fs/${module}`)[name];
 
-/** @type {Operations} Their promise forms are the methods of a FileHandle. */
-export const DESCRIPTOR_OPERATIONS = {
-  close: files.close,
-  fchmod: metadata.fchmod,
-  fchown: metadata.fchown,
-  fdatasync: files.fdatasync,
-  fstat: metadata.fstat,
-  fsync: files.fsync,
-  ftruncate: files.ftruncate,
-  futimes: metadata.futimes,
-  read: transfers.read,
-  readv: transfers.readv,
-  write: transfers.write,
-  writev: transfers.writev,
-};
+/**
+ * @param {Record<string, string[]>} namesByModule
+ * @returns {Entry[]}
+ */
+const list = (namesByModule) =>
+  Object.entries(namesByModule).flatMap(([module, names]) =>
+    names.map((name) => /** @type {Entry} */ ([name, loaderOf(module, name)])),
+  );
 
-/** Read-only, and a copy, since scripts do add to it. */
-export const constants = Object.create(null);
-for (const [name, value] of Object.entries(nativeConstants)) {
-  Object.defineProperty(constants, name, { value, enumerable: true });
-}
+export const PATH_OPERATIONS = list({
+  copy: ['cp'],
+  dir: ['opendir'],
+  files: ['appendFile', 'copyFile', 'open', 'readFile', 'truncate', 'writeFile'],
+  folders: ['mkdir', 'readdir', 'rm', 'rmdir'],
+  glob: ['glob'],
+  metadata: ['access', 'chmod', 'chown', 'lchown', 'lstat', 'lutimes', 'stat', 'statfs', 'utimes'],
+  names: ['link', 'readlink', 'realpath', 'rename', 'symlink', 'unlink'],
+  temporary: ['mkdtemp', 'mkstemp'],
+});
+
+/** Their promise forms are the methods of a FileHandle. */
+export const DESCRIPTOR_OPERATIONS = list({
+  files: ['close', 'fdatasync', 'fsync', 'ftruncate'],
+  metadata: ['fchmod', 'fchown', 'fstat', 'futimes'],
+  transfers: ['read', 'readv', 'write', 'writev'],
+});

@@ -154,34 +154,50 @@ export function promiseOf(operation, args, entry) {
 
 /**
  * @param {string} name
- * @param {Operation} operation
+ * @param {() => Operation} load
  */
-export function blockingForm(name, operation) {
-  return { [name]: (/** @type {any[]} */ ...args) => runNow(operation(...args)) }[name];
+export function blockingForm(name, load) {
+  /** @type {Operation | undefined} */
+  let operation;
+  return {
+    [name](/** @type {any[]} */ ...args) {
+      operation ??= load();
+      return runNow(operation(...args));
+    },
+  }[name];
 }
 
 /**
  * @param {string} name
- * @param {Operation} operation
+ * @param {() => Operation} load
  */
-export function promiseForm(name, operation) {
+export function promiseForm(name, load) {
+  /** @type {Operation | undefined} */
+  let operation;
   /** @type {(...args: any[]) => Promise<any>} */
-  const form = { [name]: (/** @type {any[]} */ ...args) => promiseOf(operation, args, form) }[name];
+  const form = {
+    [name](/** @type {any[]} */ ...args) {
+      operation ??= load();
+      return promiseOf(operation, args, form);
+    },
+  }[name];
   return form;
 }
 
 /**
  * @param {string} name
- * @param {Operation} operation
+ * @param {() => Operation} load
  * @param {string} [callbackName]
  */
-export function callbackForm(name, operation, callbackName = 'cb') {
-  const required = operation.length;
+export function callbackForm(name, load, callbackName = 'cb') {
+  /** @type {Operation | undefined} */
+  let operation;
   /** @type {(...args: any[]) => void} */
   const form = {
     [name](/** @type {any[]} */ ...args) {
+      operation ??= load();
       // The callback takes the place of the first optional argument that is left out.
-      let place = required;
+      let place = operation.length;
       while (place < args.length - 1 && typeof args[place] !== 'function') place++;
       const callback = args[place];
       const plan = operation(...(typeof callback === 'function' ? args.slice(0, place) : args));

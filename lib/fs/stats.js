@@ -1,5 +1,6 @@
-// The objects that describe a file, a folder's entry and a file system.
+// The objects that describe a file and a file system.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { latestStatus } from 'gyre:native/fs';
 import * as constants from 'gyre:native/fs_constants';
 
@@ -96,49 +97,22 @@ class BigIntStats extends StatsBase {
   }
 }
 
-/**
- * Few scripts read the times as objects, so each is made on first use.
- * @param {string} name
- * @param {(stats: any) => unknown} make
- */
-function defineTime(name, make) {
-  /**
-   * @this {object}
-   * @param {unknown} value
-   */
-  function set(value) {
-    Reflect.defineProperty(this, name, {
-      value,
-      writable: true,
-      enumerable: true,
-      configurable: true,
-    });
-  }
-  /** @this {object} */
-  function get() {
-    const value = make(this);
-    set.call(this, value);
-    return value;
-  }
+// Few scripts read the times as dates, so each is made on first use.
+for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
+  const ms = `${name}Ms`;
+  const plain = { writable: true, enumerable: true, configurable: true };
   Object.defineProperty(StatsBase.prototype, name, {
-    get,
-    set,
+    get() {
+      const value = new Date(Math.round(Number(this[ms])));
+      if (ms in this) Reflect.defineProperty(this, name, { value, ...plain });
+      return value;
+    },
+    set(value) {
+      Reflect.defineProperty(this, name, { value, ...plain });
+    },
     enumerable: true,
     configurable: true,
   });
-}
-
-/** @param {number} ms */
-const toNanoseconds = (ms) =>
-  BigInt(Math.floor(ms)) * 1_000_000n + BigInt(Math.round((ms - Math.floor(ms)) * 1e6));
-
-for (const time of ['atime', 'mtime', 'ctime', 'birthtime']) {
-  const ms = `${time}Ms`;
-  defineTime(time, (stats) => new Date(Math.round(Number(stats[ms]))));
-  defineTime(
-    `${time}Instant`,
-    (stats) => new Temporal.Instant(stats[`${time}Ns`] ?? toNanoseconds(stats[ms])),
-  );
 }
 
 class StatFs {
@@ -172,44 +146,17 @@ export function zeroStats(isBig) {
   return new (isBig ? BigIntStats : Stats)(zero, zero);
 }
 
-const kType = Symbol('type');
-
-export class Dirent {
-  name;
-  parentPath;
-  /** @type {number} */
-  [kType] = constants.UV_DIRENT_UNKNOWN;
-
-  /**
-   * @param {any} name
-   * @param {number} type
-   * @param {any} parentPath
-   */
-  constructor(name, type, parentPath) {
-    this.name = name;
-    this.parentPath = parentPath;
-    this[kType] = type;
+/** `fs.Stats`, which takes the ten numbers of a status and then its four times. */
+export function deprecatedStats() {
+  /** @param {...unknown} values */
+  function make(...values) {
+    return new Stats(
+      (index) => values[index],
+      (index) => values[5 + index / 2],
+    );
   }
-
-  isDirectory() {
-    return this[kType] === constants.UV_DIRENT_DIR;
-  }
-  isFile() {
-    return this[kType] === constants.UV_DIRENT_FILE;
-  }
-  isBlockDevice() {
-    return this[kType] === constants.UV_DIRENT_BLOCK;
-  }
-  isCharacterDevice() {
-    return this[kType] === constants.UV_DIRENT_CHAR;
-  }
-  isSymbolicLink() {
-    return this[kType] === constants.UV_DIRENT_LINK;
-  }
-  isFIFO() {
-    return this[kType] === constants.UV_DIRENT_FIFO;
-  }
-  isSocket() {
-    return this[kType] === constants.UV_DIRENT_SOCKET;
-  }
+  make.prototype = Stats.prototype;
+  const { deprecate } = loadBuiltin('gyre:internal/deprecate');
+  const wrapper = deprecate(make, 'fs.Stats constructor is deprecated.', 'DEP0180');
+  return Object.defineProperty(wrapper, 'name', { value: 'Stats' });
 }

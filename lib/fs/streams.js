@@ -18,6 +18,9 @@ const MAX_FRUITLESS_WRITES = 5;
 
 const kFile = Symbol('kFile');
 
+/** @type {(value: unknown, Class: Function) => boolean} Spares `this` from being narrowed. */
+const isInstance = (value, Class) => value instanceof Class;
+
 /**
  * A copy of the options, inherited ones too, in the terms of the base class.
  * @param {unknown} given
@@ -73,7 +76,7 @@ function derive(Stream, Base, stateName, methods) {
  * @returns {any}
  */
 export function ReadStream(path, given) {
-  if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
+  if (!isInstance(this, ReadStream)) return Reflect.construct(ReadStream, [path, given]);
   const options = toStreamOptions(given);
   const { start, end = Infinity } = options;
   const file = new StreamFile(this, path, options, 'r');
@@ -131,7 +134,7 @@ function fail(reader, error) {
  * @returns {any}
  */
 export function WriteStream(path, given) {
-  if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
+  if (!isInstance(this, WriteStream)) return Reflect.construct(WriteStream, [path, given]);
   const options = toStreamOptions(given);
   const { encoding, start } = options;
   const file = new StreamFile(this, path, options, 'w');

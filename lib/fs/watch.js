@@ -2,7 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { EventEmitter } from 'gyre:events/emitter';
-import { encodeName, fromRaw, needsRaw, toOptions, toPath, toRaw } from 'gyre:fs/arguments';
+import { encodeName, fromRaw, needsRaw, textOf, toOptions, toPath, toRaw } from 'gyre:fs/arguments';
 import { abortError } from 'gyre:fs/plan';
 import { takeStats } from 'gyre:fs/stats';
 import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
@@ -19,9 +19,6 @@ import * as native from 'gyre:native/fs';
 import { UV_DIRENT_DIR } from 'gyre:native/fs_constants';
 import { basename, join, resolve } from 'gyre:path/posix';
 import { emitWarning } from 'gyre:process/warnings';
-
-/** @param {string} raw */
-const textOf = (raw) => String(fromRaw(raw));
 
 /**
  * @param {unknown} rule

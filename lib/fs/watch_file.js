@@ -13,7 +13,7 @@ import { resolve } from 'gyre:path/posix';
 const DEFAULT_INTERVAL = 5007;
 const COMPARED = ['ctimeMs', 'mtimeMs', 'birthtimeMs', 'size', 'mode', 'uid', 'gid', 'ino', 'dev'];
 
-const statLater = callbackForm('stat', stat);
+const statLater = callbackForm('stat', () => stat);
 
 /** @type {Map<string, StatWatcher>} */
 const watchers = new Map();

@@ -1,47 +1,25 @@
 import { loadBuiltin } from 'gyre:boot/loader';
-import { exists, toSeconds } from 'gyre:fs/metadata';
-import { mkdtempWithRemoval, realpathNative } from 'gyre:fs/names';
-import { constants, DESCRIPTOR_OPERATIONS, PATH_OPERATIONS } from 'gyre:fs/operations';
+import { DESCRIPTOR_OPERATIONS, loaderOf, PATH_OPERATIONS } from 'gyre:fs/operations';
 import { blockingForm, callbackForm, runNow } from 'gyre:fs/plan';
-import { Dirent, Stats } from 'gyre:fs/stats';
-import { readToBuffer } from 'gyre:fs/transfers';
 import { notImplemented } from 'gyre:internal/errors';
 import { customPromisify, promisifiedNames } from 'gyre:internal/promisify';
 import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { requireFunction } from 'gyre:internal/validate';
-import { emitWarning } from 'gyre:process/warnings';
 
 /** @type {Record<string, any>} */
 const fs = {};
 
-for (const [name, operation] of Object.entries({ ...PATH_OPERATIONS, ...DESCRIPTOR_OPERATIONS })) {
-  fs[name] = callbackForm(name, operation, name === 'opendir' ? 'callback' : 'cb');
-  fs[`${name}Sync`] = blockingForm(`${name}Sync`, operation);
+for (const [name, load] of [...PATH_OPERATIONS, ...DESCRIPTOR_OPERATIONS]) {
+  fs[name] = callbackForm(name, load, name === 'opendir' ? 'callback' : 'cb');
+  fs[`${name}Sync`] = blockingForm(`${name}Sync`, load);
 }
-fs.readSync = blockingForm('readSync', readToBuffer);
-fs.realpath.native = callbackForm('native', realpathNative);
-fs.realpathSync.native = blockingForm('native', realpathNative);
+fs.readSync = blockingForm('readSync', loaderOf('transfers', 'readToBuffer'));
+fs.existsSync = blockingForm('existsSync', loaderOf('metadata', 'existsOrWarn'));
+fs.realpath.native = callbackForm('native', loaderOf('names', 'realpathNative'));
+fs.realpathSync.native = blockingForm('native', loaderOf('names', 'realpathNative'));
 
 const closeThen = fs.close;
-const existsThen = callbackForm('exists', exists);
-
-/** @type {Set<string>} */
-const warned = new Set();
-
-/**
- * @param {string} code
- * @param {string} message
- */
-function warnOnce(code, message) {
-  if (!warned.has(code)) emitWarning(message, 'DeprecationWarning', code);
-  warned.add(code);
-}
-
-/** @param {any} error */
-function warnOfBadPath(error) {
-  if (error.code !== 'ERR_INVALID_ARG_TYPE') return;
-  warnOnce('DEP0187', 'Passing invalid argument types to fs.existsSync is deprecated');
-}
+const existsThen = callbackForm('exists', loaderOf('metadata', 'exists'));
 
 /** @param {unknown} error */
 function throwIfFailed(error) {
@@ -59,8 +37,8 @@ const functions = {
       callback(isThere),
     );
   },
-  existsSync: (path) => runNow(exists(path, warnOfBadPath)),
   mkdtempDisposableSync(prefix, options) {
+    const { mkdtempWithRemoval } = loadBuiltin('gyre:fs/temporary');
     const { path, removal } = runNow(mkdtempWithRemoval(prefix, options));
     const remove = () => runNow(removal());
     return { path, remove, [Symbol.dispose]: remove };
@@ -80,24 +58,15 @@ const functions = {
   Utf8Stream: function Utf8Stream() {
     throw notImplemented('fs.Utf8Stream');
   },
-  Stats: function Stats(...args) {
-    warnOnce('DEP0180', 'fs.Stats constructor is deprecated.');
-    return statsFrom(args);
-  },
+  _toUnixTimestamp: (time, name) => loadBuiltin('gyre:fs/metadata').toSeconds(time, name),
 };
-functions.Stats.prototype = Stats.prototype;
-
-/** @param {unknown[]} values The ten numbers of a status, and then its four times. */
-const statsFrom = (values) =>
-  new Stats(
-    (index) => values[index],
-    (index) => values[5 + index / 2],
-  );
 
 // Linux gives a link no mode of its own.
 Object.assign(fs, functions, { lchmod: undefined, lchmodSync: undefined });
-Object.assign(fs, { Dirent, _toUnixTimestamp: toSeconds, constants });
 
+defineLazy(fs, 'constants', () => loadBuiltin('gyre:fs/constants').constants);
+defineLazy(fs, 'Dirent', () => loadBuiltin('gyre:fs/dirent').Dirent);
+defineLazy(fs, 'Stats', () => loadBuiltin('gyre:fs/stats').deprecatedStats());
 defineLazy(fs, 'Dir', () => loadBuiltin('gyre:fs/dir').Dir);
 defineLazy(fs, 'promises', () => loadBuiltin('gyre:node/fs/promises').default);
 for (const name of /** @type {const} */ (['ReadStream', 'WriteStream'])) {

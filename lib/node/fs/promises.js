@@ -1,28 +1,27 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { toPath } from 'gyre:fs/arguments';
+import { constants } from 'gyre:fs/constants';
 import { FileHandle, isChunks } from 'gyre:fs/file_handle';
-import { toWriteOptions } from 'gyre:fs/files';
-import { mkdtempWithRemoval, realpathNative } from 'gyre:fs/names';
-import { constants, PATH_OPERATIONS } from 'gyre:fs/operations';
+import * as files from 'gyre:fs/files';
+import { loaderOf, PATH_OPERATIONS } from 'gyre:fs/operations';
 import { abortError, promiseForm, promiseOf } from 'gyre:fs/plan';
 
 /** @type {Record<string, (...args: any[]) => Promise<any>>} */
 const plain = {};
-for (const [name, operation] of Object.entries({ ...PATH_OPERATIONS, realpath: realpathNative })) {
-  plain[name] = promiseForm(name, operation);
-}
+for (const [name, load] of PATH_OPERATIONS) plain[name] = promiseForm(name, load);
+plain.realpath = promiseForm('realpath', loaderOf('names', 'realpathNative'));
 
 /**
  * A bare descriptor is not a file here.
- * @param {'readFile' | 'writeFile' | 'appendFile'} name
+ * @param {import('gyre:fs/plan').Operation} operation
  * @returns {import('gyre:fs/plan').Operation}
  */
 const byPath =
-  (name) =>
+  (operation) =>
   (path, ...rest) =>
-    PATH_OPERATIONS[name](toPath(path), ...rest);
+    operation(toPath(path), ...rest);
 
-const readByPath = byPath('readFile');
+const readByPath = byPath(files.readFile);
 
 /**
  * @param {unknown} file
@@ -48,7 +47,7 @@ const open = async (path, flags, mode) => new FileHandle(await plain.open(path, 
  * @param {string} defaultFlag
  */
 async function writeChunks(path, chunks, options, defaultFlag) {
-  const { flags, mode, signal } = toWriteOptions(options, defaultFlag);
+  const { flags, mode, signal } = files.toWriteOptions(options, defaultFlag);
   if (signal?.aborted) throw abortError(signal);
   await using handle = await open(path, flags, mode);
   await handle.writeFile(chunks, options);
@@ -59,7 +58,7 @@ async function writeChunks(path, chunks, options, defaultFlag) {
  * @param {string} defaultFlag
  */
 function writer(name, defaultFlag) {
-  const operation = byPath(name);
+  const operation = byPath(name === 'writeFile' ? files.writeFile : files.appendFile);
   /** @type {Record<string, (file: unknown, data: unknown, options?: unknown) => Promise<any>>} */
   const named = {
     [name](file, data, options) {
@@ -79,12 +78,13 @@ const functions = {
     throw loadBuiltin('gyre:fs/refusals').methodNotImplemented('lchmod()');
   },
   async mkdtempDisposable(...args) {
+    const { mkdtempWithRemoval } = loadBuiltin('gyre:fs/temporary');
     const { path, removal } = await promiseOf(
       mkdtempWithRemoval,
       args,
       functions.mkdtempDisposable,
     );
-    const remove = promiseForm('remove', removal);
+    const remove = promiseForm('remove', () => removal);
     return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
   },
   async mkstemp(prefix, options) {

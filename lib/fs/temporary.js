@@ -1,0 +1,34 @@
+// Operations that make a folder or a file under a new name.
+
+import { encodeName, fromRaw, needsRaw, textOf, toOptions, toPath, toRaw } from 'gyre:fs/arguments';
+import { rm } from 'gyre:fs/folders';
+import { namer } from 'gyre:fs/names';
+import { call } from 'gyre:fs/plan';
+import * as native from 'gyre:native/fs';
+import { resolve } from 'gyre:path/posix';
+
+/** @typedef {import('gyre:fs/plan').Operation} Operation */
+
+export const mkdtemp = namer(native.mkdtemp, (prefix) => toPath(prefix, 'prefix'));
+
+/** @type {Operation} */
+export function mkstemp(prefix, options = undefined) {
+  const { encoding } = toOptions(options);
+  return call(native.mkstemp, [toPath(prefix, 'prefix'), needsRaw(encoding)], ({ path, fd }) => ({
+    path: encodeName(path, encoding),
+    fd,
+  }));
+}
+
+/**
+ * Makes a temporary folder, with the plan that removes it wherever the process has moved to since.
+ * @type {Operation}
+ */
+export function mkdtempWithRemoval(prefix, options = undefined) {
+  const { encoding } = toOptions(options);
+  const base = toRaw(resolve());
+  return call(native.mkdtemp, [toPath(prefix, 'prefix'), true], (raw) => ({
+    path: needsRaw(encoding) ? encodeName(raw, encoding) : textOf(raw),
+    removal: () => rm(fromRaw(resolve(base, raw)), { recursive: true, force: true }),
+  }));
+}
