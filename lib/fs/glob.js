@@ -228,10 +228,12 @@ class Walk {
   #isExcluded(path, type) {
     const exclude = this.#exclude;
     if (typeof exclude === 'function') {
-      return exclude(this.#givesDirents ? this.#direntOf(path, type) : path);
+      if (this.#givesDirents) return exclude(this.#direntOf(path, type));
+      // Node asks with a path at some steps and a bare name at others, and scripts count on both.
+      return exclude(path) || (path.includes('/') && exclude(basename(path)));
     }
     if (exclude.length === 0) return false;
-    const full = resolve(this.#cwd, path) + (type === UV_DIRENT_DIR ? '/' : '');
+    const full = resolve(this.#cwd, path);
     return exclude.some((pattern) => matchesGlob(full, pattern));
   }
 
