@@ -33,7 +33,10 @@ export function findFile(path, keepsLinks) {
   return keepsLinks ? path : (realPath(path) ?? path);
 }
 
-/** @param {string} path */
+/**
+ * @param {string} path
+ * @returns {string}
+ */
 function inRealFolder(path) {
   const slash = path.lastIndexOf('/');
   if (slash <= 0) return path;

@@ -22,6 +22,7 @@ void DefineSerializer(Module& module);
 void DefineStdio(Module& module);
 void DefineUnicode(Module& module);
 void DefineValues(Module& module);
+void DefineVm(Module& module);
 
 std::vector<NativeModule> NativeModules() {
   std::vector<NativeModule> natives;
@@ -46,6 +47,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/stdio", DefineStdio);
   add("gyre:native/unicode", DefineUnicode);
   add("gyre:native/values", DefineValues);
+  add("gyre:native/vm", DefineVm);
   return natives;
 }
 

@@ -40,7 +40,7 @@ export class Module {
     /** @type {Module[]} */
     this.children = [];
     parents.set(this, parent);
-    parent?.children?.push(this);
+    adopt(parent, this);
   }
 
   get parent() {
@@ -107,6 +107,14 @@ export class Module {
 defineLazy(Module, 'globalPaths', findGlobalFolders);
 
 export const startup = { isPreloading: false };
+
+/**
+ * @param {Parent} parent Tools pass plain objects too.
+ * @param {Module} child
+ */
+function adopt(parent, child) {
+  parent?.children?.push(child);
+}
 
 function resetGlobalFolders() {
   globalFolders = findGlobalFolders();
@@ -176,7 +184,7 @@ function load(request, parent, isMain) {
 export function loadResolved(filename, parent, isMain, fill) {
   const cached = Module._cache[filename];
   if (cached !== undefined) {
-    if (parent?.children?.includes(cached) === false) parent.children.push(cached);
+    if (!parent?.children?.includes(cached)) adopt(parent, cached);
     return cached.exports;
   }
   if (fill === undefined && isBuiltin(filename)) return requireBuiltin(filename);

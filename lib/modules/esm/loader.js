@@ -4,7 +4,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { fetchRecord, linkGraph, resolveImport, toAttributes } from 'gyre:modules/esm/graph';
 import { toFileUrl } from 'gyre:modules/urls';
-import { evaluate, namespace } from 'gyre:native/es_modules';
+import { evaluate, isAsync, namespace } from 'gyre:native/es_modules';
 import { resolve } from 'gyre:path/posix';
 
 /** @typedef {import('gyre:modules/esm/records').ModuleRecord} ModuleRecord */
@@ -49,6 +49,7 @@ export async function importFrom(specifier, pairs, referrer) {
     const { id } = await runModule(() =>
       fetchRecord(resolveImport(specifier, urlOfScript(referrer), attributes), attributes),
     );
+    if (isAsync(id)) await undefined;
     return namespace(id);
   } finally {
     await undefined;

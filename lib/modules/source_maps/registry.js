@@ -9,6 +9,7 @@ import { extensionPoints } from 'gyre:modules/extension_points';
 
 const ANNOTATION = /^sourceMappingURL=(\S+)/;
 
+/** @type {Readonly<{ enabled: boolean, nodeModules: boolean, generatedCode: boolean }>} */
 let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode: false });
 
 /** @type {Map<string, { url: string, map?: SourceMap | null }>} By a module's path or URL. */
@@ -26,7 +27,7 @@ export function setSourceMapsSupport(enabled, options = {}) {
   const { nodeModules = false, generatedCode = false } = options;
   requireBoolean(nodeModules, 'options.nodeModules');
   requireBoolean(generatedCode, 'options.generatedCode');
-  support = Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
+  support = Object.freeze({ enabled, nodeModules, generatedCode });
   extensionPoints.noteSource = enabled ? noteSource : undefined;
   extensionPoints.mapSite = enabled ? (site) => positions().mapSite(site) : undefined;
   setFrameDescriber(enabled ? describeFrame : String);

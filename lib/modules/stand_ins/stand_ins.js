@@ -27,6 +27,7 @@ export function standInFor(name) {
 
 /** @param {string} feature */
 function missingFunction(feature) {
+  /** @returns {never} */
   function missing() {
     throw notImplemented(feature);
   }

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <v8-isolate.h>
+
+#include <csignal>
+#include <cstdint>
+#include <optional>
+#include <thread>
+
+#include "src/base/file.h"
+
+namespace gyre::vm {
+
+// Terminates the running script when time is up, or on SIGINT.
+class Watchdog {
+ public:
+  enum class Verdict : std::uint8_t { kFinished, kTimedOut, kInterrupted };
+
+  Watchdog(v8::Isolate* isolate, std::optional<std::uint32_t> timeout_ms, bool breaks_on_sigint);
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+  ~Watchdog() { Stop(); }
+
+  // False if the system has no descriptor to spare, and then nothing is watched.
+  [[nodiscard]] bool is_watching() const { return thread_.joinable(); }
+
+  // After any verdict but `kFinished`, the caller must cancel V8's termination.
+  Verdict Stop();
+
+ private:
+  [[nodiscard]] Verdict Wait(std::optional<std::uint32_t> timeout_ms) const;
+
+  UniqueFd wake_;
+  std::optional<struct sigaction> outer_action_;
+  int outer_wake_ = -1;
+  Verdict verdict_ = Verdict::kFinished;
+  std::thread thread_;
+};
+
+}  // namespace gyre::vm
