@@ -77,6 +77,7 @@ export class Script {
     this.#compiled = value;
     setImportOwner(importKey, this);
     Object.assign(this, cacheReport);
+    this.sourceURL = native.sourceUrl(value);
     this.sourceMapURL = native.sourceMapUrl(value);
   }
 

@@ -130,6 +130,7 @@ Compiled CompileFunction(Runtime& runtime, const Input& input, std::optional<JsO
   });
 }
 
+JsValue SourceUrl(JsObject box) { return Unbox(box)->GetSourceURL(); }
 JsValue SourceMapUrl(JsObject box) { return Unbox(box)->GetSourceMappingURL(); }
 
 Result<OwnedBytes> CacheScript(JsObject box) {
@@ -195,6 +196,7 @@ void DefineVm(Module& module) {
   module.Harmless<&vm::IsContext>("isContext");
   module.Harmless<&vm::CompileScript>("compileScript");
   module.Harmless<&vm::CompileFunction>("compileFunction");
+  module.Harmless<&vm::SourceUrl>("sourceUrl");
   module.Harmless<&vm::SourceMapUrl>("sourceMapUrl");
   module.Harmless<&vm::CacheScript>("cacheScript");
   module.Harmless<&vm::CacheFunction>("cacheFunction");

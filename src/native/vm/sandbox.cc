@@ -62,12 +62,18 @@ v8::Intercepted Get(Key key, const Info<v8::Value>& info) {
   return kYes;
 }
 
+// Answers for the real global object too. Otherwise V8 would assign to a declared `var` in strict
+// code without calling `Set`.
 v8::Intercepted Query(Key key, const Info<v8::Integer>& info) {
   const std::optional<Scope> scope = Scope::Of(info);
   if (!scope) return kNo;
+  bool is_in_sandbox = false;
+  if (!scope->sandbox->HasOwnProperty(scope->context, key).To(&is_in_sandbox)) return kYes;
+  const bool exists =
+      is_in_sandbox ||
+      scope->context->Global()->HasRealNamedProperty(scope->context, key).FromMaybe(false);
   v8::PropertyAttribute attributes{};
-  if (!scope->sandbox->HasRealNamedProperty(scope->context, key).FromMaybe(false) ||
-      !scope->InSandbox(key).To(&attributes)) {
+  if (!exists || !(is_in_sandbox ? scope->InSandbox(key) : scope->InGlobal(key)).To(&attributes)) {
     return scope->Decline();
   }
   info.GetReturnValue().Set(attributes);
@@ -91,7 +97,7 @@ v8::Intercepted Set(Key key, JsValue value, const Info<void>& info) {
   if (!scope || Has(scope->InGlobal(key), v8::ReadOnly)) return kNo;
   const v8::Maybe<v8::PropertyAttribute> existing = scope->InSandbox(key);
   if (scope->isolate->HasPendingException()) return kYes;
-  if (Has(existing, v8::ReadOnly)) return kNo;
+  if (Has(existing, v8::ReadOnly) || (key->IsSymbol() && existing.IsNothing())) return kNo;
   if (scope->sandbox->Set(scope->context, key, value).IsNothing()) return kYes;
   // V8 makes a new name on the real global object too, where declarations look for it.
   if (existing.IsNothing()) return kNo;
