@@ -102,6 +102,16 @@ export function malformedPackage(path, text, cause, purpose) {
   return error;
 }
 
+/**
+ * @param {string} path
+ * @param {any} cause
+ */
+export function unreadablePackage(path, cause) {
+  const reason = /^\w+: ([^,]*)/.exec(cause.message)?.[1] ?? cause.message;
+  const message = `Cannot read package config ${path}: ${reason}.`;
+  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+}
+
 /** @param {string} filename */
 export const addonsUnsupported = (filename) => notImplemented(`Loading the addon ${filename}`);
 
@@ -119,12 +129,12 @@ export function invalidSpecifier(specifier, problem, importer) {
 }
 
 /**
- * @param {string} url
+ * @param {string} url Or its path.
  * @param {string} [importer]
  */
 export function refuseEncodedSlash(url, importer) {
   if (!url.includes('%')) return;
-  const path = url.replace(/^file:\/\/|[?#].*/g, '');
+  const path = url.replace(/[?#].*/, '');
   if (!/%2f|%5c/i.test(path)) return;
   throw invalidSpecifier(path, 'must not include encoded "/" or "\\" characters', importer);
 }

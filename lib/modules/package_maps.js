@@ -4,6 +4,7 @@ import { getOptions } from 'gyre:boot/launch';
 import { codedError } from 'gyre:internal/errors';
 import { importedFrom, invalidPackage, invalidSpecifier } from 'gyre:modules/errors';
 import { packageAround } from 'gyre:modules/packages';
+import { toFileUrl } from 'gyre:modules/urls';
 
 /** @typedef {import('gyre:modules/packages').Package} Package */
 
@@ -77,7 +78,8 @@ export function mapImport(specifier, conditions, importer) {
  * @param {string | undefined} importer
  * @returns {Record<string, unknown>}
  */
-function bySubpath({ exports, path }, importer) {
+function bySubpath(owner, importer) {
+  const { exports } = owner;
   if (typeof exports === 'string' || Array.isArray(exports)) return { '.': exports };
   const map = /** @type {Record<string, unknown>} */ (exports);
   const keys = Object.keys(map);
@@ -85,8 +87,7 @@ function bySubpath({ exports, path }, importer) {
   if (subpaths === keys.length) return map;
   if (subpaths === 0) return { '.': map };
   const detail = `"exports" cannot contain some keys starting with '.' and some not.`;
-  throw invalidPackage(
-    path,
+  throw invalidMap(owner,
     `${detail} Its keys must be all subpaths or all conditions.`,
     importer,
   );
@@ -142,7 +143,7 @@ function choose(target, lookup) {
   // Index-like keys come first in an object, whatever their place in the file.
   if (/^(?:0|[1-9]\d*)$/.test(branches[0]?.[0])) {
     const detail = '"exports" cannot contain numeric property keys.';
-    throw invalidPackage(lookup.owner.path, detail, lookup.importer);
+    throw invalidMap(lookup.owner, detail, lookup.importer);
   }
   for (const [condition, branch] of branches) {
     if (condition !== 'default' && !lookup.conditions.includes(condition)) continue;
@@ -218,4 +219,13 @@ function invalidTarget(target, { key, field, owner, importer }) {
     `Invalid "${field}" ${entry} in the package config ${owner.path}${importedFrom(importer)}` +
     (needsDot ? '; targets must start with "./"' : '');
   return codedError(Error, 'ERR_INVALID_PACKAGE_TARGET', message);
+}
+
+/**
+ * @param {Package} owner
+ * @param {string} detail
+ * @param {string | undefined} importer
+ */
+function invalidMap(owner, detail, importer) {
+  return invalidPackage(owner.path, detail, importer && toFileUrl(importer));
 }

@@ -34,7 +34,7 @@ export function readPackage(folder, purpose) {
   const known = packages.get(folder);
   if (known !== undefined) return known;
   const path = `${folder}/package.json`;
-  const text = readTextIfAny(path);
+  const text = read(path);
   if (text === undefined) return undefined;
 
   const { name, main, type, exports, imports } = parse(text, path, purpose);
@@ -49,6 +49,15 @@ export function readPackage(folder, purpose) {
   };
   packages.set(folder, found);
   return found;
+}
+
+/** @param {string} path */
+function read(path) {
+  try {
+    return readTextIfAny(path);
+  } catch (error) {
+    throw loadBuiltin('gyre:modules/errors').unreadablePackage(path, error);
+  }
 }
 
 /**

@@ -50,10 +50,15 @@ Result<MaybeJsValue> ReadStandardInput(v8::Isolate* isolate) {
   return ToSource(isolate, ReadToEnd(STDIN_FILENO));
 }
 
-// Undefined for a file that cannot be read, which costs less than an error.
-MaybeJsValue ReadTextIfAny(v8::Isolate* isolate, const std::string& path) {
+// Undefined where there is no file, which costs less than an error.
+Result<MaybeJsValue> ReadTextIfAny(v8::Isolate* isolate, const std::string& path) {
   if (path.contains('\0')) return v8::Undefined(isolate);
-  return ReadText(isolate, {path}).value_or(v8::Undefined(isolate));
+  Result<MaybeJsValue> text = ReadText(isolate, {path});
+  const int code = text ? 0 : text.error().uv_code;
+  if (code == UV_ENOENT || code == UV_ENOTDIR || code == UV_EISDIR || code == UV_ENAMETOOLONG) {
+    return v8::Undefined(isolate);
+  }
+  return text;
 }
 
 // Only UTF-8 survives being decoded and encoded again.

@@ -284,7 +284,7 @@ function lookupFolders(request, parent) {
  */
 function foldersFromOption(request, starts) {
   if (!Array.isArray(starts)) throw invalidArgValue('options.paths', starts);
-  for (const start of starts) requireString(start, 'paths');
+  for (const [i, start] of starts.entries()) requireString(start, `paths[${i}]`);
   if (isRelative(request)) return starts;
   const folders = starts.flatMap((start) => {
     const asker = Object.assign(new Module(), { paths: Module._nodeModulePaths(start) });

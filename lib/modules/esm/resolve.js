@@ -126,7 +126,7 @@ const notFound = (message) => codedError(Error, 'ERR_MODULE_NOT_FOUND', message)
  * @param {string} importer
  */
 function findRealUrl(url, specifier, importer) {
-  refuseEncodedSlash(url, importer);
+  refuseEncodedSlash(url.slice('file://'.length), importer);
   const path = toPath(url);
   const found = findFile(path.replace(/\/{2,}/g, '/'), preservesLinks());
   if (found !== undefined) return toFileUrl(found) + suffixOf(url);

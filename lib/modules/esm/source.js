@@ -32,7 +32,7 @@ function read(url, knownFormat) {
   if (url.startsWith('data:')) return readInline(url, knownFormat);
   if (!url.startsWith('file:')) {
     const message =
-      'Only URLs with a scheme in: file and data are supported by the default ESM loader. ' +
+      'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. ' +
       `Received protocol '${parseUrl(url).protocol}'`;
     throw codedError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
   }

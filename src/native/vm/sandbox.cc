@@ -99,8 +99,8 @@ v8::Intercepted Set(Key key, JsValue value, const Info<void>& info) {
   if (scope->isolate->HasPendingException()) return kYes;
   if (Has(existing, v8::ReadOnly) || (key->IsSymbol() && existing.IsNothing())) return kNo;
   if (scope->sandbox->Set(scope->context, key, value).IsNothing()) return kYes;
-  // V8 makes a new name on the real global object too, where declarations look for it.
-  if (existing.IsNothing()) return kNo;
+  // A name that the real global object has too, such as a declared one, is also set there.
+  if (scope->InGlobal(key).IsNothing()) return kYes;
   JsValue descriptor;
   if (!scope->sandbox->GetOwnPropertyDescriptor(scope->context, key).ToLocal(&descriptor)) {
     return kYes;
@@ -131,8 +131,14 @@ v8::Intercepted Define(Key key, const v8::PropertyDescriptor& wanted, const Info
   }
   if (wanted.has_enumerable()) copy->set_enumerable(wanted.enumerable());
   if (wanted.has_configurable()) copy->set_configurable(wanted.configurable());
-  std::ignore = scope->sandbox->DefineProperty(scope->context, key, *copy);
-  return scope->Decline();
+  const v8::Maybe<bool> defined = scope->sandbox->DefineProperty(scope->context, key, *copy);
+  if (defined.FromMaybe(true)) return kYes;
+  if (info.ShouldThrowOnError()) {
+    scope->isolate->ThrowException(v8::Exception::TypeError(v8::String::Concat(
+        scope->isolate, Name(scope->isolate, "Cannot redefine property: "),
+        key->ToDetailString(scope->context).FromMaybe(v8::String::Empty(scope->isolate)))));
+  }
+  return kYes;
 }
 
 v8::Intercepted Delete(Key key, const Info<v8::Boolean>& info) {

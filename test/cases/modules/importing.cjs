@@ -22,7 +22,7 @@ const t = require('./tree.cjs')({
   'names.cjs': `exports.a = 1; exports['b c'] = 2; exports.default = 3; if (0) exports.never = 4;
     Object.defineProperty(exports, '__esModule', { value: true }); exports[String('hidden')] = 5;`,
   'again.cjs': 'module.exports = require("./names.cjs");',
-  'null.cjs': 'if (0) exports.a = 1; module.exports = null;',
+  'null.cjs': 'module.exports = null;',
   'no-name.mjs': 'import { nope } from "./url.mjs";',
   'no-cjs-name.mjs': 'import { hidden } from "./names.cjs";',
   'no-dependency.mjs': 'console.log("ran"); import "./url.mjs"; import "./nope.mjs";',
