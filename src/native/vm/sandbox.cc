@@ -99,8 +99,8 @@ v8::Intercepted Set(Key key, JsValue value, const Info<void>& info) {
   if (scope->isolate->HasPendingException()) return kYes;
   if (Has(existing, v8::ReadOnly) || (key->IsSymbol() && existing.IsNothing())) return kNo;
   if (scope->sandbox->Set(scope->context, key, value).IsNothing()) return kYes;
-  // A name that the real global object has too, such as a declared one, is also set there.
-  if (scope->InGlobal(key).IsNothing()) return kYes;
+  // The real global object gets the names it has too, and those that a frozen sandbox refused.
+  if (scope->InGlobal(key).IsNothing() && scope->InSandbox(key).IsJust()) return kYes;
   JsValue descriptor;
   if (!scope->sandbox->GetOwnPropertyDescriptor(scope->context, key).ToLocal(&descriptor)) {
     return kYes;
