@@ -39,5 +39,8 @@ const LAZY_GLOBALS = {
 };
 
 for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
-  for (const name of names) defineLazy(globalThis, name, () => loadBuiltin(specifier)[name], false);
+  for (const name of names) {
+    // As on the web, classes are hidden and the rest can be enumerated.
+    defineLazy(globalThis, name, () => loadBuiltin(specifier)[name], /^[a-z]/.test(name));
+  }
 }

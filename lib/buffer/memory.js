@@ -2,6 +2,7 @@
 
 import { codedError, invalidArgType, invalidArgValue, outOfRange } from 'gyre:internal/errors';
 import { isUint8Array } from 'gyre:internal/types';
+import { untransferable } from 'gyre:internal/untransferable';
 import { requireInteger, requireNumber } from 'gyre:internal/validate';
 import { allocateUninitialized, firstAlignedOffset, forbidDetaching } from 'gyre:native/buffer';
 
@@ -46,6 +47,7 @@ export function reserveInPool(size) {
   if (pool.used + size > pool.bytes.length) {
     pool.memory = allocateUninitialized(poolSize >>> 0);
     forbidDetaching(pool.memory);
+    untransferable.add(pool.memory);
     pool.bytes = new FastBuffer(pool.memory);
     pool.used = 0;
   }

@@ -3,7 +3,6 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
-import { inspect } from 'gyre:internal/inspect/inspect';
 import {
   requireBoolean,
   requireFunction,
@@ -48,7 +47,6 @@ function AbortController() {
 export const abortController = { AbortController };
 
 export const util = {
-  inspect,
   kEmptyObject: Object.freeze({ __proto__: null }),
   createDeferredPromise: () => Promise.withResolvers(),
   debuglog: () => undefined,

@@ -18,6 +18,7 @@ import { customInspect, defineInterface, inspectFields } from 'gyre:web/interfac
  * @property {boolean} once
  * @property {boolean} passive
  * @property {boolean} isUnstoppable
+ * @property {boolean} isRemoved
  * @property {(() => void) | undefined} leaveSignal
  */
 
@@ -28,6 +29,8 @@ export const kUnstoppable = Symbol('kUnstoppable');
 class Registrations {
   /** @type {Set<Registration>} */
   all = new Set();
+  /** @type {Registration[] | undefined} A copy of `all` to dispatch to, kept until that changes. */
+  inOrder;
   /** @type {Map<unknown, Registration>} */
   #bubbling = new Map();
   /** @type {Map<unknown, Registration> | undefined} */
@@ -65,6 +68,8 @@ class TargetState {
     if (list === undefined || registration === undefined) return;
     list.byCallback(capture).delete(callback);
     list.all.delete(registration);
+    list.inOrder = undefined;
+    registration.isRemoved = true;
     registration.leaveSignal?.();
     if (list.all.size > 0) return;
     this.types?.delete(type);
@@ -132,8 +137,9 @@ export function dispatch(target, event) {
   if (list === undefined) return !progress.isCanceled;
 
   progress.isDispatching = true;
-  for (const registration of [...list.all]) {
-    if (!list.all.has(registration)) continue;
+  list.inOrder ??= [...list.all];
+  for (const registration of list.inOrder) {
+    if (registration.isRemoved) continue;
     if (progress.stopsListeners && !registration.isUnstoppable) continue;
     if (registration.once) state.remove(type, registration.callback, registration.capture);
     progress.isInPassiveListener = registration.passive;
@@ -179,10 +185,12 @@ export class EventTarget {
       once: Boolean(once),
       passive: Boolean(passive),
       isUnstoppable: Boolean(isUnstoppable),
+      isRemoved: false,
       leaveSignal: undefined,
     };
     list.byCallback(registration.capture).set(callback, registration);
     list.all.add(registration);
+    list.inOrder = undefined;
     if (list.all.size === 1) {
       state.types.set(type, list);
       state.onListenersChanged?.(type, true);

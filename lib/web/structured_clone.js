@@ -3,10 +3,9 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, missingArgs } from 'gyre:internal/errors';
 import { isArrayBuffer } from 'gyre:internal/types';
+import { untransferable } from 'gyre:internal/untransferable';
 import { clone } from 'gyre:native/clone';
 import { cloneSelf } from 'gyre:web/interface';
-
-const { transfer: transferBuffer } = ArrayBuffer.prototype;
 
 /** @param {string} message */
 function dataCloneError(message) {
@@ -17,20 +16,6 @@ function dataCloneError(message) {
 function badOptions(problem) {
   const message = `Failed to execute 'structuredClone': ${problem}`;
   return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
-}
-
-/**
- * V8 has no query for this. Its `transfer` refuses a buffer that cannot be detached with a
- * TypeError, before it refuses an impossible size with a RangeError.
- * @param {ArrayBuffer} buffer
- */
-function isTransferable(buffer) {
-  try {
-    transferBuffer.call(buffer, Number.MAX_VALUE);
-  } catch (error) {
-    return error instanceof RangeError;
-  }
-  return false;
 }
 
 /**
@@ -48,7 +33,7 @@ function transfersOf(options) {
   for (const [i, buffer] of buffers.entries()) {
     if (Object(buffer) !== buffer) throw badOptions(`transfer in Options[${i}] is not an object.`);
     if (!isArrayBuffer(buffer)) throw dataCloneError('Found invalid value in transferList.');
-    if (!isTransferable(buffer))
+    if (untransferable.has(buffer))
       throw dataCloneError('Cannot transfer object of unsupported type.');
   }
   if (new Set(buffers).size < buffers.length) {

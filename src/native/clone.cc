@@ -28,7 +28,7 @@ class Cloner final : v8::ValueSerializer::Delegate, v8::ValueDeserializer::Deleg
     const auto [data, size] = writer_.Release();
     const std::unique_ptr<std::uint8_t, decltype(&std::free)> owned(data, &std::free);
 
-    // A getter may have detached one since lib/ looked.
+    // Only now, since a getter may have detached one.
     for (const auto buffer : transfers) {
       if (buffer->IsDetachable() && !buffer->WasDetached()) continue;
       ThrowDataCloneError(Name(isolate_, "Cannot transfer object of unsupported type."));

@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { requireVendor, VENDOR_FOLDER } from './packages.mjs';
 import { writeSourcePack } from './source_pack.mjs';
 
-/** @typedef {[pattern: string | RegExp, replacement: string]} Patch */
+/** @typedef {[pattern: string | RegExp, replacement: any]} Patch */
 /**
  * A package that becomes a module a file, so that a script loads only the files that it uses.
  * @typedef {object} Recipe
@@ -80,7 +80,10 @@ function addFiles(name, { folder, files, replacements }) {
       const [specifier, member] = found.split('#');
       return `$load('${specifier}').${member}`;
     });
-    const { code: compact } = esbuild.transformSync(code, { legalComments: 'none' });
+    const { code: compact } = esbuild.transformSync(code, {
+      legalComments: 'none',
+      minifySyntax: true,
+    });
     modules.set(specifierOf(file), `'use strict'; ${toFunctionBody(compact)}`);
   }
 }
