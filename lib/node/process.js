@@ -6,6 +6,7 @@ import * as native from 'gyre:native/process';
 import { hrtime, uptime } from 'gyre:process/clock';
 import { exit, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
 import { process } from 'gyre:process/object';
+import { outputStreams } from 'gyre:process/output';
 import {
   hasUncaughtExceptionCaptureCallback,
   setUncaughtExceptionCaptureCallback,
@@ -17,9 +18,12 @@ const NODE_VERSION = '26.15.1';
 
 /** Modules that load on the first call of one of these exports. */
 const LAZY_METHODS = {
-  'gyre:process/control': ['chdir', 'ref', 'umask', 'unref'],
+  'gyre:process/control': ['_rawDebug', 'binding', 'chdir', 'dlopen', 'ref', 'umask', 'unref'],
   'gyre:process/credentials': ['initgroups', 'setegid', 'seteuid', 'setgid', 'setgroups', 'setuid'],
   'gyre:process/env_file': ['loadEnvFile'],
+  'gyre:process/execve': ['execve'],
+  'gyre:process/signals': ['kill'],
+  'gyre:process/stdio': ['openStdin'],
   'gyre:process/usage': [
     'cpuUsage',
     'getActiveResourcesInfo',
@@ -38,6 +42,11 @@ const LAZY_VALUES = {
 /** @param {unknown} value */
 const constant = (value) => ({ value, writable: false, enumerable: true, configurable: true });
 
+/** @param {() => unknown} get */
+const computed = (get) => ({ get, enumerable: true, configurable: true });
+
+const stdio = () => loadBuiltin('gyre:process/stdio');
+
 Object.defineProperties(process, {
   title: {
     get: native.title,
@@ -51,6 +60,9 @@ Object.defineProperties(process, {
   platform: constant('linux'),
   pid: constant(0),
   ppid: { get: native.ppid, set() {}, enumerable: true, configurable: true },
+  stdin: computed(() => stdio().getStdin()),
+  stdout: computed(() => outputStreams[1] ?? stdio().openOutput(1)),
+  stderr: computed(() => outputStreams[2] ?? stdio().openOutput(2)),
   exitCode: { get: getExitCode, set: setExitCode, enumerable: true },
   _exiting: { get: hasBegunExit, set() {}, enumerable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true, configurable: true },
@@ -67,6 +79,7 @@ Object.assign(process, {
   exit,
   reallyExit: (/** @type {any} */ code) => native.exit(code & 0xff),
   abort: native.abort,
+  _kill: (/** @type {any} */ pid, /** @type {any} */ signal) => native.kill(pid | 0, signal | 0),
   cwd: native.cwd,
   getuid: native.getuid,
   geteuid: native.geteuid,
@@ -93,6 +106,15 @@ for (const [specifier, names] of Object.entries(LAZY_VALUES)) {
 process.memoryUsage.rss = native.residentMemory;
 process.on('warning', printWarning);
 
+/** @param {'beforeListenerAdded' | 'afterListenerRemoved'} step */
+const forSignals = (step) => (/** @type {unknown} */ name) => {
+  if (typeof name === 'string' && name.startsWith('SIG')) {
+    loadBuiltin('gyre:process/signals')[step](name);
+  }
+};
+process.on('newListener', forSignals('beforeListenerAdded'));
+process.on('removeListener', forSignals('afterListenerRemoved'));
+
 /** Adds what differs from run to run. */
 export function initializeProcess() {
   Object.defineProperty(process, 'pid', { value: native.pid() });
@@ -107,6 +129,7 @@ export function initializeProcess() {
   if (launch.ordering === 'node' || process.env.GYRE_ORDERING || execPath.endsWith('/node')) {
     process.env.GYRE_ORDERING = launch.ordering;
   }
+  if (process.env.NODE_CHANNEL_FD) loadBuiltin('gyre:child_process/channel').connectToParent();
 }
 
 function applyOptions() {

@@ -1,8 +1,10 @@
-// The calls that change how the process runs.
+// The small and seldom used methods of `process`.
 
-import { invalidArgValue } from 'gyre:internal/errors';
+import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
+import { formatList } from 'gyre:internal/inspect/format';
 import { requireString, requireUint32 } from 'gyre:internal/validate';
 import * as native from 'gyre:native/process';
+import { writeText } from 'gyre:native/stdio';
 
 /** @param {unknown} directory */
 export function chdir(directory) {
@@ -37,3 +39,14 @@ function callRefable(target, name) {
 
 export const ref = (/** @type {unknown} */ target) => callRefable(target, 'ref');
 export const unref = (/** @type {unknown} */ target) => callRefable(target, 'unref');
+
+/** @param {...unknown} args */
+export const _rawDebug = (...args) => writeText(2, `${formatList(args, undefined)}\n`);
+
+export function binding() {
+  throw notImplemented('process.binding');
+}
+
+export function dlopen() {
+  throw notImplemented('process.dlopen');
+}

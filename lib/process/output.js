@@ -17,7 +17,8 @@ const terminals = [undefined, undefined, undefined];
  */
 export function writeOutput(fd, text) {
   const stream = outputStreams[fd];
-  if (stream !== undefined) {
+  // An ended stream takes writes again only a few ticks later.
+  if (stream !== undefined && !stream._writableState.ending) {
     stream.write(text);
     return;
   }

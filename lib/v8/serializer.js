@@ -228,8 +228,17 @@ export class DefaultDeserializer extends Deserializer {
 }
 
 /** @param {unknown} value */
-export function serialize(value) {
-  const serializer = new DefaultSerializer(kShortLived);
+export const serialize = (value) => serializeWith(DefaultSerializer, value);
+
+/** @param {ArrayBufferView} buffer */
+export const deserialize = (buffer) => deserializeWith(DefaultDeserializer, buffer);
+
+/**
+ * @param {typeof DefaultSerializer} Class
+ * @param {unknown} value
+ */
+export function serializeWith(Class, value) {
+  const serializer = new Class(kShortLived);
   try {
     serializer.writeHeader();
     serializer.writeValue(value);
@@ -239,9 +248,12 @@ export function serialize(value) {
   }
 }
 
-/** @param {ArrayBufferView} buffer */
-export function deserialize(buffer) {
-  const deserializer = new DefaultDeserializer(buffer, kShortLived);
+/**
+ * @param {typeof DefaultDeserializer} Class
+ * @param {ArrayBufferView} buffer
+ */
+export function deserializeWith(Class, buffer) {
+  const deserializer = new Class(buffer, kShortLived);
   try {
     deserializer.readHeader();
     return deserializer.readValue();

@@ -7,6 +7,7 @@ namespace gyre {
 // Each is in the file or folder named for its module.
 void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
+void DefineChild(Module& module);
 void DefineClone(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
@@ -19,7 +20,9 @@ void DefineOs(Module& module);
 void DefineProcess(Module& module);
 void DefineScripts(Module& module);
 void DefineSerializer(Module& module);
+void DefineSignal(Module& module);
 void DefineStdio(Module& module);
+void DefineStream(Module& module);
 void DefineUnicode(Module& module);
 void DefineValues(Module& module);
 void DefineVm(Module& module);
@@ -32,6 +35,7 @@ std::vector<NativeModule> NativeModules() {
   };
   add("gyre:native/buffer", DefineBuffer);
   add("gyre:native/builtins", DefineBuiltins);
+  add("gyre:native/child", DefineChild);
   add("gyre:native/clone", DefineClone);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
@@ -44,7 +48,9 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/process", DefineProcess);
   add("gyre:native/scripts", DefineScripts);
   add("gyre:native/serializer", DefineSerializer);
+  add("gyre:native/signal", DefineSignal);
   add("gyre:native/stdio", DefineStdio);
+  add("gyre:native/stream", DefineStream);
   add("gyre:native/unicode", DefineUnicode);
   add("gyre:native/values", DefineValues);
   add("gyre:native/vm", DefineVm);

@@ -1,0 +1,167 @@
+// A pipe, terminal or socket of src/native/stream, with no buffering of its own. Each kind differs
+// only in how it is opened. Failures come back as libuv's negative statuses.
+
+import { Buffer, FastBuffer } from 'gyre:buffer/buffer';
+import { errnoError } from 'gyre:internal/errno';
+import { nextTick } from 'gyre:loop/ticks';
+import { closeHandle, setHandleRef } from 'gyre:native/loop';
+import * as native from 'gyre:native/stream';
+
+/** @typedef {string | ArrayBufferView} Chunk Text goes out as UTF-8. */
+/** @typedef {(status: number) => void} OnDone */
+
+/**
+ * @param {any} data
+ * @param {BufferEncoding} encoding
+ * @returns {Chunk}
+ */
+export function toChunk(data, encoding) {
+  const isReady = typeof data !== 'string' || encoding === 'utf8' || encoding === 'utf-8';
+  return isReady ? data : Buffer.from(data, encoding);
+}
+
+export class StreamHandle {
+  /** @type {(data: Buffer) => void} */
+  onData = () => {};
+  /** @type {OnDone} Gets 0 at the end of the stream. */
+  onEnd = () => {};
+  isReading = false;
+  isClosed = false;
+  bytesRead = 0;
+  /** The bytes of the writes that the kernel has not finished taking. */
+  writeQueueSize = 0;
+
+  /** @type {{ size: number, onDone: OnDone }[]} */
+  #writes = [];
+  #writesDone = 0;
+  #bytesWrittenAtClose = 0;
+  #holdsLoop = true;
+
+  /** @param {number} id */
+  constructor(id) {
+    this.id = id;
+    native.listen(
+      id,
+      (status, memory) => this.#onRead(status, memory),
+      (status) => this.#onWritten(status),
+    );
+  }
+
+  get fd() {
+    return this.isClosed ? -1 : native.descriptor(this.id);
+  }
+
+  get bytesWritten() {
+    return this.isClosed ? this.#bytesWrittenAtClose : native.bytesWritten(this.id);
+  }
+
+  readStart() {
+    if (this.isReading || this.isClosed) return 0;
+    const status = native.startReading(this.id);
+    this.isReading = status === 0;
+    return status;
+  }
+
+  readStop() {
+    if (this.isReading) native.stopReading(this.id);
+    this.isReading = false;
+    return 0;
+  }
+
+  /**
+   * Returns 0 if the kernel took it all at once, or a negative status. After a positive result, and
+   * only then, the caller owes one call of `afterQueued`.
+   * @param {Chunk | Chunk[]} data
+   */
+  write(data) {
+    return Array.isArray(data) ? native.writeList(this.id, data) : native.write(this.id, data);
+  }
+
+  /**
+   * Apart from `write`, so that the usual write, which finishes at once, needs no closure.
+   * @param {number} queued What `write` returned.
+   * @param {OnDone} onDone
+   */
+  afterQueued(queued, onDone) {
+    const size = Math.max(queued - this.writeQueueSize, 1);
+    this.writeQueueSize += size;
+    this.#writes.push({ size, onDone });
+  }
+
+  /** @param {OnDone} onDone Not called if this returns a failure. */
+  shutdown(onDone) {
+    return native.shutdown(this.id, onDone);
+  }
+
+  /** Returns the descriptor, for a child process to have as well. */
+  share() {
+    if (!this.isClosed) native.markShared(this.id);
+    return this.fd;
+  }
+
+  ref() {
+    this.#setHoldsLoop(true);
+  }
+
+  unref() {
+    this.#setHoldsLoop(false);
+  }
+
+  hasRef() {
+    return this.#holdsLoop;
+  }
+
+  /**
+   * Writes that are still queued fail with ECANCELED.
+   * @param {() => void} [onClosed] Runs in a close phase.
+   */
+  close(onClosed) {
+    if (this.isClosed) {
+      if (onClosed !== undefined) nextTick(onClosed);
+      return;
+    }
+    this.#bytesWrittenAtClose = this.bytesWritten;
+    this.isClosed = true;
+    this.isReading = false;
+    closeHandle(this.id, onClosed);
+  }
+
+  /** @param {boolean} holdsLoop */
+  #setHoldsLoop(holdsLoop) {
+    if (!this.isClosed && holdsLoop !== this.#holdsLoop) setHandleRef(this.id, holdsLoop);
+    this.#holdsLoop = holdsLoop;
+  }
+
+  /**
+   * @param {number} status
+   * @param {ArrayBuffer | undefined} memory
+   */
+  #onRead(status, memory) {
+    if (memory === undefined) {
+      this.readStop();
+      this.onEnd(status === native.END_OF_STREAM ? 0 : status);
+      return;
+    }
+    this.bytesRead += memory.byteLength;
+    this.onData(new FastBuffer(memory));
+  }
+
+  /** @param {number} status */
+  #onWritten(status) {
+    const { size, onDone } = this.#writes[this.#writesDone++];
+    // In halves, since `shift` takes time in proportion to a long array.
+    if (this.#writesDone * 2 >= this.#writes.length) {
+      this.#writes = this.#writes.slice(this.#writesDone);
+      this.#writesDone = 0;
+    }
+    this.writeQueueSize -= size;
+    onDone(status);
+  }
+}
+
+/** @param {number} fd A pipe or a connected socket. */
+export function openPipe(fd) {
+  const id = native.openPipe(fd);
+  if (id < 0) throw errnoError(id, 'open');
+  return new StreamHandle(id);
+}

@@ -1,0 +1,13 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defineLazy } from 'gyre:internal/properties';
+import { isTerminal } from 'gyre:native/stdio';
+
+/** @param {any} fd */
+const isatty = (fd) => Number.isInteger(fd) && fd >= 0 && fd < 2 ** 31 && isTerminal(fd);
+
+// Most packages want only `isatty`.
+const tty = { isatty };
+defineLazy(tty, 'ReadStream', () => loadBuiltin('gyre:tty/read_stream').ReadStream);
+defineLazy(tty, 'WriteStream', () => loadBuiltin('gyre:tty/write_stream').WriteStream);
+
+export default tty;

@@ -1,0 +1,59 @@
+// Makes the three standard streams, each to suit what its descriptor is.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { nextTick } from 'gyre:loop/ticks';
+import { descriptorType } from 'gyre:native/stdio';
+import { process } from 'gyre:process/object';
+import { outputStreams } from 'gyre:process/output';
+import { DeviceOutputStream, OutputStream } from 'gyre:process/output_stream';
+import { Readable } from 'gyre:stream/classes';
+
+/** @type {any} */
+let stdin;
+
+/** @param {1 | 2} fd */
+export function openOutput(fd) {
+  const type = descriptorType(fd);
+  const Plain = type === 'file' ? OutputStream : DeviceOutputStream;
+  const Class = type === 'tty' ? loadBuiltin('gyre:tty/write_stream').WriteStream : Plain;
+  outputStreams[fd] = Object.assign(new Class(fd), {
+    _type: type === 'file' ? 'fs' : type,
+    _isStdio: true,
+  });
+  return outputStreams[fd];
+}
+
+/** @param {any} socket */
+function stopReadingWhenPaused(socket) {
+  // Otherwise it would read on until its buffer was full, and hold the loop open meanwhile.
+  const stop = () => {
+    if (socket.readableFlowing || !socket._handle?.isReading) return;
+    socket._handle.readStop();
+    socket._readableState.reading = false;
+  };
+  return socket.on('pause', () => nextTick(stop));
+}
+
+function makeInput() {
+  switch (descriptorType(0)) {
+    case 'tty':
+      return stopReadingWhenPaused(new (loadBuiltin('gyre:tty/read_stream').ReadStream)(0));
+    case 'pipe':
+    case 'tcp': {
+      const { Socket } = loadBuiltin('gyre:net/socket');
+      return stopReadingWhenPaused(new Socket({ fd: 0, writable: false, manualStart: true }));
+    }
+    case 'file':
+      return loadBuiltin('gyre:node/fs').default.createReadStream('', { fd: 0, autoClose: false });
+    default:
+      // A folder, say.
+      return Readable.from([], { objectMode: false });
+  }
+}
+
+export function getStdin() {
+  stdin ??= Object.assign(makeInput(), { fd: 0 });
+  return stdin;
+}
+
+export const openStdin = () => process.stdin.resume();

@@ -1,0 +1,103 @@
+// gyre:native/stream. A function that opens a stream returns its id, or a negative status.
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+
+#include "src/native/stream/stream.h"
+
+namespace gyre {
+namespace {
+
+using Pipe = StreamOf<uv_pipe_t, UV_NAMED_PIPE>;
+using Terminal = StreamOf<uv_tty_t, UV_TTY>;
+
+// libuv makes what it opens non-blocking, which other processes with the same open file would see,
+// even after this one has ended. This undoes that.
+class KeepFlags {
+ public:
+  explicit KeepFlags(int fd) : fd_(fd), flags_(fcntl(fd, F_GETFL)) {}
+  KeepFlags(const KeepFlags&) = delete;
+  KeepFlags& operator=(const KeepFlags&) = delete;
+  ~KeepFlags() { fcntl(fd_, F_SETFL, flags_); }
+
+ private:
+  int fd_;
+  int flags_;
+};
+
+// The stream owns `fd`, unless that is one of the standard three.
+TaskId OpenPipe(Loop& loop, int fd) {
+  const bool is_standard = fd <= STDERR_FILENO;
+  std::optional<KeepFlags> kept;
+  if (is_standard) kept.emplace(fd);
+
+  auto made = std::make_unique<Pipe>(fd == STDIN_FILENO ? "stdin" : "pipe");
+  uv_pipe_init(loop.uv(), made->uv(), 0);
+  Pipe& pipe = loop.Adopt(std::move(made));
+  if (is_standard) pipe.MarkShared();
+  const int status = uv_pipe_open(pipe.uv(), fd);
+  if (status == 0) return pipe.id();
+  pipe.Close(nullptr);
+  return status;
+}
+
+// libuv opens the terminal anew where it can, and puts that in place of the descriptor it was
+// given. It gets a copy, so that `fd` stays as it is.
+TaskId OpenTerminal(Loop& loop, int fd) {
+  const KeepFlags kept(fd);
+  UniqueFd copy(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  if (copy.get() < 0) return errno == EBADF ? UV_EINVAL : -errno;
+
+  auto terminal = std::make_unique<Terminal>("terminal");
+  if (const int status = uv_tty_init(loop.uv(), terminal->uv(), copy.get(), 0); status < 0) {
+    return status;
+  }
+  if (terminal->fd() == copy.get()) (void)copy.Release();
+  terminal->MarkShared();
+  return loop.Adopt(std::move(terminal)).id();
+}
+
+int SetRawMode(Terminal& terminal, bool is_raw) {
+  return uv_tty_set_mode(terminal.uv(), is_raw ? UV_TTY_MODE_RAW : UV_TTY_MODE_NORMAL);
+}
+
+void Listen(Stream& stream, Stream::ReadListener on_read, Stream::StatusListener on_written) {
+  stream.Listen(std::move(on_read), std::move(on_written));
+}
+
+int StartReading(Stream& stream) { return stream.StartReading(); }
+void StopReading(Stream& stream) { stream.StopReading(); }
+
+std::int64_t Write(Stream& stream, Chunk chunk) { return stream.Write({&chunk, 1}); }
+std::int64_t WriteList(Stream& stream, std::vector<Chunk> chunks) { return stream.Write(chunks); }
+
+int Shutdown(Stream& stream, Stream::StatusListener on_done) {
+  return stream.Shutdown(std::move(on_done));
+}
+
+double BytesWritten(Stream& stream) { return static_cast<double>(stream.bytes_written()); }
+int Descriptor(Stream& stream) { return stream.fd(); }
+void MarkShared(Stream& stream) { stream.MarkShared(); }
+
+}  // namespace
+
+void DefineStream(Module& module) {
+  module.Harmless<&OpenPipe>("openPipe");
+  module.Harmless<&OpenTerminal>("openTerminal");
+  module.Harmless<&SetRawMode>("setRawMode");
+  module.Harmless<&Listen>("listen");
+  module.Harmless<&StartReading>("startReading");
+  module.Harmless<&StopReading>("stopReading");
+  module.Function<&Write>("write");
+  module.Function<&WriteList>("writeList");
+  module.Function<&Shutdown>("shutdown");
+  module.Harmless<&BytesWritten>("bytesWritten");
+  module.Harmless<&Descriptor>("descriptor");
+  module.Harmless<&MarkShared>("markShared");
+  module.Constant("END_OF_STREAM", UV_EOF);
+}
+
+}  // namespace gyre

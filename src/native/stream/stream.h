@@ -1,0 +1,94 @@
+// A libuv stream: a pipe, a terminal or a socket. lib/net/handle.js is its other half.
+//
+// Calls return libuv's status rather than throw: a failure is usually an event for the script, and
+// its wording depends on who asked.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/engine/binding.h"
+
+namespace gyre {
+
+// Something to write: text, as UTF-8, or a script's bytes.
+struct Chunk {
+  std::string text;
+  PinnedBytes pinned;
+
+  uv_buf_t View();
+};
+
+template <>
+struct Js<Chunk> {
+  static std::optional<Chunk> From(v8::Isolate* isolate, JsValue value);
+  static std::string Type() { return "string | ArrayBufferView"; }
+};
+
+class Stream : public Handle {
+ public:
+  // Gets either data or a negative status, which is UV_EOF at the end.
+  using ReadListener = Listener<int, std::optional<OwnedBytes>>;
+  using StatusListener = Listener<int>;
+
+  using Handle::Handle;
+
+  static bool Accepts(uv_handle_type type) {
+    return type == UV_NAMED_PIPE || type == UV_TTY || type == UV_TCP;
+  }
+
+  // Comes before any read or write.
+  void Listen(ReadListener on_read, StatusListener on_written);
+
+  int StartReading();
+  void StopReading() { uv_read_stop(uv_stream()); }
+
+  // Writes what the kernel takes at once, and queues the rest. Returns 0 if that was all, a
+  // negative status, or the number of bytes now queued. In the last case `on_written` follows.
+  std::int64_t Write(std::span<Chunk> chunks);
+
+  // Closes the writing side once the queue is empty.
+  int Shutdown(StatusListener on_done);
+
+  // Says that another process has the same open file, which therefore may be blocking.
+  void MarkShared() { is_shared_ = true; }
+
+  // Negative if there is no descriptor.
+  int fd();
+  [[nodiscard]] std::uint64_t bytes_written() const { return bytes_written_; }
+
+ protected:
+  uv_stream_t* uv_stream() { return reinterpret_cast<uv_stream_t*>(uv_handle()); }
+
+ private:
+  uv_buf_t NextReadSpace(std::size_t size);
+  void OnRead(ssize_t count);
+  int Queue(std::span<Chunk> chunks, std::size_t skipped);
+
+  ReadListener on_read_;
+  StatusListener on_written_;
+  StatusListener on_shut_down_;
+  uv_shutdown_t shutdown_{};
+  OwnedBytes read_space_;
+  std::uint64_t bytes_written_ = 0;
+  bool is_shared_ = false;
+};
+
+template <class Uv, uv_handle_type kType>
+class StreamOf final : public Stream {
+ public:
+  using Stream::Stream;
+
+  static bool Accepts(uv_handle_type type) { return type == kType; }
+
+  Uv* uv() { return &uv_; }
+  uv_handle_t* uv_handle() override { return AsHandle(&uv_); }
+
+ private:
+  Uv uv_{};
+};
+
+}  // namespace gyre
