@@ -190,7 +190,8 @@ export function describeDifference({ actual, expected, operator, isFull }, given
  * @param {unknown} expected
  */
 function showBoth(actual, expected) {
-  const areErrors = isError(actual) && isError(expected);
+  const areErrors =
+    isError(actual) && isError(expected) && 'stack' in actual && 'stack' in expected;
   return (areErrors ? [withoutStack(actual), withoutStack(expected)] : [actual, expected]).map(
     show,
   );

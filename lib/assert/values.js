@@ -8,7 +8,12 @@ import { isError, isRegExp } from 'gyre:internal/types';
 
 /** @typedef {(actual: any, expected: any, owner: any) => boolean} Test */
 
-const deep = () => loadBuiltin('gyre:util/deep_equal');
+/** @type {typeof import('gyre:util/deep_equal') | undefined} */
+let deepEqualModule;
+function deep() {
+  deepEqualModule ??= loadBuiltin('gyre:util/deep_equal');
+  return deepEqualModule;
+}
 
 /**
  * Makes an assertion that compares two values.

@@ -116,7 +116,7 @@ const compareBoxes = (_, actual, expected) => Object.is(unbox(actual), unbox(exp
 const neverEqual = () => false;
 const { getTime } = Date.prototype;
 
-/** @type {Record<string, Rule | undefined>} For the state that properties do not show. */
+/** @type {Record<string, Rule>} For the state that properties do not show. */
 const RULES = {
   Array: compareArrays,
   TypedArray: compareTypedArrays,
@@ -164,9 +164,10 @@ function areOfOneClass(actual, expected) {
 }
 
 class Comparison {
-  /** The objects being compared, on each side. */
-  #actualPath = new Set();
-  #expectedPath = new Set();
+  /** @type {object[]} The objects being compared, outermost first. */
+  #actualPath = [];
+  /** @type {object[]} */
+  #expectedPath = [];
 
   /** @param {'loose' | 'strict' | 'classless' | 'partial'} mode */
   constructor(mode) {
@@ -200,16 +201,16 @@ class Comparison {
     const kind = comparedKind(actual, tag);
     if (kind !== comparedKind(expected, tag)) return false;
 
-    const actualLoops = this.#actualPath.has(actual);
-    const expectedLoops = this.#expectedPath.has(expected);
+    const actualLoops = this.#actualPath.includes(actual);
+    const expectedLoops = this.#expectedPath.includes(expected);
     if (expectedLoops || (actualLoops && !this.isPartial)) return actualLoops && expectedLoops;
-    this.#actualPath.add(actual);
-    this.#expectedPath.add(expected);
+    this.#actualPath.push(actual);
+    this.#expectedPath.push(expected);
     const isEqual =
       this.#propertiesAgree(actual, expected, kind) &&
-      (RULES[kind]?.(this, actual, expected) ?? true);
-    if (!actualLoops) this.#actualPath.delete(actual);
-    this.#expectedPath.delete(expected);
+      (kind === 'Object' || RULES[kind](this, actual, expected));
+    this.#actualPath.pop();
+    this.#expectedPath.pop();
     return isEqual;
   }
 

@@ -31,6 +31,9 @@ import { isProxy, nonIndexKeys } from 'gyre:native/values';
 const TEXT_BUDGET = 2 ** 27;
 /** A string no longer than this stays on one line. */
 const SHORT_STRING = 16;
+/** Shorter texts are not counted: the object that holds them is. */
+const NOTABLE_LENGTH = 1024;
+const MAX_CACHED_KEY_LENGTH = 40;
 const MAX_CACHED_LABELS = 1000;
 
 const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn } = Object;
@@ -38,7 +41,7 @@ const { isArray } = Array;
 const ObjectPrototype = Object.prototype;
 const ArrayPrototype = Array.prototype;
 
-/** @type {Map<string, string>} Short keys as they are shown without colour. */
+/** @type {Map<string, string>} Short keys with their colon, as shown without colour. */
 const labels = new Map();
 
 /** @type {typeof import('gyre:internal/inspect/objects') | undefined} */
@@ -206,9 +209,10 @@ export class Inspector {
       this.lastLevel - level,
       isList ? object : undefined,
     );
-    const spent = (this.spent[indent] ?? 0) + text.length;
-    this.spent[indent] = spent;
-    if (spent > TEXT_BUDGET) this.depth = -1;
+    if (text.length > NOTABLE_LENGTH) {
+      this.spent[indent] = (this.spent[indent] ?? 0) + text.length;
+      if (this.spent[indent] > TEXT_BUDGET) this.depth = -1;
+    }
     return text;
   }
 
@@ -250,14 +254,13 @@ export class Inspector {
    */
   showProperty(owner, key, level, isInList = false, receiver = owner) {
     const property = getOwnPropertyDescriptor(owner, key) ?? { value: owner[key] };
-    const name = this.showKey(key);
-    const label = property.enumerable ? name : `[${name}]`;
+    const label = property.enumerable ? this.#label(key) : `[${this.showKey(key)}]: `;
     if (this.compact !== true || isInList || property.value === undefined) {
-      return `${label}: ${this.showSlot(property, receiver, level)}`;
+      return label + this.showSlot(property, receiver, level);
     }
     const text = this.showInner(property.value, level, 3);
     const isWide = getStringWidth(text, this.colors) > this.breakLength;
-    return `${label}:${isWide ? newline(this.indent + 3) : ' '}${text}`;
+    return (isWide ? label.trimEnd() + newline(this.indent + 3) : label) + text;
   }
 
   /**
@@ -275,20 +278,23 @@ export class Inspector {
   /** @param {string | symbol} key */
   showKey(key) {
     if (typeof key === 'symbol') return this.stylize(escapeText(key.toString()), 'symbol');
-    if (this.stylize !== stylizeNoColor || key.length > 40) return this.#spellKey(key);
-    let label = labels.get(key);
-    if (label === undefined) {
-      if (labels.size === MAX_CACHED_LABELS) labels.clear();
-      label = this.#spellKey(key);
-      labels.set(key, label);
-    }
-    return label;
-  }
-
-  /** @param {string} key */
-  #spellKey(key) {
     if (key === '__proto__') return "['__proto__']";
     return isIdentifier(key) ? this.stylize(key, 'name') : this.stylize(quote(key), 'string');
+  }
+
+  /** @param {string | symbol} key */
+  #label(key) {
+    const isCached =
+      this.stylize === stylizeNoColor &&
+      typeof key === 'string' &&
+      key.length <= MAX_CACHED_KEY_LENGTH;
+    let label = isCached ? labels.get(key) : undefined;
+    if (label !== undefined) return label;
+    // Joined, it is one flat string, which is quicker to copy out each time.
+    label = [this.showKey(key), ': '].join('');
+    if (labels.size === MAX_CACHED_LABELS) labels.clear();
+    if (isCached) labels.set(key, label);
+    return label;
   }
 
   /** @param {string} text Lines made without regard to where they will stand. */

@@ -19,6 +19,7 @@ const GAP = 2;
 const KEY_ALLOWANCE = 10;
 /** A list of no more entries than this is never set in columns. */
 const SHORT_LIST = 6;
+const SPACE = ' ';
 const MAX_COLUMNS = 15;
 /** How much taller than wide a character is. */
 const CHARACTER_ASPECT = 2.5;
@@ -39,11 +40,11 @@ export const indentLines = (text, indent) =>
 /**
  * Quicker than `Array.prototype.join`, which copies every level's text again.
  * @param {string[]} parts
- * @param {string} separator
+ * @param {string} glue
  */
-function join(parts, separator) {
+function join(parts, glue) {
   let text = parts.length === 0 ? '' : parts[0];
-  for (let i = 1; i < parts.length; i++) text += separator + parts[i];
+  for (let i = 1; i < parts.length; i++) text += glue + parts[i];
   return text;
 }
 
@@ -85,9 +86,10 @@ function countColumns({ breakLength, compact, indent }, widths, entryCount) {
   );
 }
 
-const PADDINGS = Array.from({ length: 32 }, (_, width) => ' '.repeat(width));
-/** @param {number} width */
-const spaces = (width) => (width < PADDINGS.length ? PADDINGS[width] : ' '.repeat(width));
+const SEPARATORS = Array.from({ length: 32 }, (_, padding) => ','.padEnd(GAP + padding));
+/** @param {number} padding */
+const separator = (padding) =>
+  padding < SEPARATORS.length ? SEPARATORS[padding] : ','.padEnd(GAP + padding);
 
 /**
  * @param {Inspector} inspector
@@ -115,12 +117,12 @@ function toRows(inspector, entries, list) {
   const rows = [];
   for (let first = 0; first < count; first += columns) {
     const last = Math.min(first + columns, count) - 1;
-    let row = '';
-    for (let i = first; i <= last; i++) {
-      const padding = spaces(columnWidths[i - first] - widths[i]);
-      if (isNumeric) row += padding;
-      row += entries[i];
-      if (i < last) row += isNumeric ? ', ' : `, ${padding}`;
+    let row = isNumeric
+      ? ' '.repeat(columnWidths[0] - widths[first]) + entries[first]
+      : entries[first];
+    for (let i = first + 1; i <= last; i++) {
+      const padded = isNumeric ? i : i - 1;
+      row += separator(columnWidths[padded - first] - widths[padded]) + entries[i];
     }
     rows.push(row);
   }
@@ -164,8 +166,8 @@ export function layOut(inspector, frame, entries, height, list) {
     if (list !== undefined && entries.length > SHORT_LIST) rows = toRows(inspector, entries, list);
     const used = indent + lead.length + open.length + entries.length + KEY_ALLOWANCE;
     if (rows === entries && height < compact && fitsLine(inspector, entries, used)) {
-      const line = join(entries, ', ');
-      if (!line.includes('\n') && !lead.includes('\n')) return `${head} ${line} ${close}`;
+      const line = head + SPACE + join(entries, ', ') + SPACE + close;
+      if (!line.includes('\n')) return line;
     }
   }
   const nextLine = newline(indent + 2);

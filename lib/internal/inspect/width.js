@@ -9,7 +9,6 @@ const COMMAND = String.raw`(?:(?:;${WORD}+)*|[a-zA-Z\d]+(?:;${WORD}*)*)(?:\x07|\
 const CONTROL = String.raw`(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`;
 const ESCAPE_SEQUENCE = new RegExp(`${INTRODUCER}(?:${COMMAND}|${CONTROL})`, 'g');
 
-const PRINTABLE_ASCII = /^[ -~]*$/;
 // The soft hyphen is a format character that terminals do show.
 const ZERO_WIDTH = /(?!\xad)[\p{Cc}\p{Cf}\p{Me}\p{Mn}\p{Emoji_Modifier}]/u;
 const EMOJI = /\p{Emoji_Presentation}/u;
@@ -18,6 +17,15 @@ const EMOJI = /\p{Emoji_Presentation}/u;
 export function stripVTControlCharacters(str) {
   requireString(str, 'str');
   return str.replace(ESCAPE_SEQUENCE, '');
+}
+
+/** @param {string} text */
+function isPrintableAscii(text) {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < 0x20 || code > 0x7e) return false;
+  }
+  return true;
 }
 
 /** @param {string} character One code point. */
@@ -33,7 +41,7 @@ function columnsOf(character) {
  * @param {boolean} [skipsEscapes]
  */
 export function getStringWidth(text, skipsEscapes = true) {
-  if (PRINTABLE_ASCII.test(text)) return text.length;
+  if (isPrintableAscii(text)) return text.length;
   const shown = skipsEscapes ? stripVTControlCharacters(text) : text;
   let width = 0;
   for (const character of shown.normalize()) width += columnsOf(character);
