@@ -6,7 +6,6 @@ import { inspect } from 'gyre:internal/inspect/inspect';
 import { promisify } from 'gyre:internal/promisify';
 import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { isObject, isPromise } from 'gyre:internal/types';
-import { markHandled } from 'gyre:native/values';
 
 /**
  * @param {any} ctor
@@ -36,7 +35,7 @@ function extend(target, source) {
 /** @param {unknown} promise */
 function markPromiseAsHandled(promise) {
   if (!isPromise(promise)) throw invalidArgType('promise', 'Promise', promise);
-  markHandled(promise);
+  Promise.prototype.then.call(promise, undefined, () => {});
 }
 
 /** @param {unknown} input */

@@ -10,7 +10,7 @@ import {
 } from 'gyre:internal/validate';
 import { MAX_DELAY } from 'gyre:loop/timers';
 import { now } from 'gyre:native/loop';
-import { markHandled } from 'gyre:native/values';
+
 import { Pacer } from 'gyre:util/pacing';
 
 /** @param {unknown} options */
@@ -90,7 +90,7 @@ export function throttle(fn, limit, interval, options = {}) {
       pacer.waiting.push(call);
       return advance();
     }
-    markHandled(call.promise);
+    call.promise.catch(() => {});
     call.reject(codedError(Error, 'ERR_THROTTLED', 'The throttled call was rejected'));
   });
 

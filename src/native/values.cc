@@ -90,8 +90,6 @@ PromiseParts OpenPromise(v8::Isolate* isolate, v8::Local<v8::Promise> promise) {
           .result = promise->Result()};
 }
 
-void MarkHandled(v8::Local<v8::Promise> promise) { promise->MarkAsHandled(); }
-
 struct Preview {
   v8::Local<v8::Array> items;
   bool is_paired = false;  // Keys and values in turn.
@@ -132,7 +130,6 @@ void DefineValues(Module& module) {
   module.Harmless<&Is<&v8::Value::IsGeneratorFunction>>("isGeneratorFunction");
   module.Harmless<&OpenProxy>("openProxy");
   module.Harmless<&OpenPromise>("openPromise");
-  module.Harmless<&MarkHandled>("markHandled");
   module.Harmless<&PreviewEntries>("previewEntries");
   module.Harmless<&NonIndexKeys>("nonIndexKeys");
   module.Harmless<&MakerName>("makerName");
