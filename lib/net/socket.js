@@ -3,7 +3,8 @@
 
 import { Buffer } from 'gyre:buffer/buffer';
 import { errnoError } from 'gyre:internal/errno';
-import { codedError, invalidArgValue, outOfRange } from 'gyre:internal/errors';
+import { codedError, invalidArgValue, notImplemented, outOfRange } from 'gyre:internal/errors';
+import { withOptionalNew } from 'gyre:internal/optional_new';
 import { requireFunction, requireInt32, requireNumber } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import { clearTimeout, setTimeout } from 'gyre:loop/timers';
@@ -96,6 +97,10 @@ export class Socket extends Duplex {
       count += Buffer.byteLength(chunk, encoding);
     }
     return count;
+  }
+
+  connect() {
+    throw notImplemented('net.Socket.connect');
   }
 
   /** A pipe or terminal has no address. */
@@ -243,3 +248,5 @@ export class Socket extends Duplex {
     this.#idleTimer = undefined;
   }
 }
+
+export const PublicSocket = withOptionalNew(Socket);

@@ -7,7 +7,7 @@ const isatty = (fd) => Number.isInteger(fd) && fd >= 0 && fd < 2 ** 31 && isTerm
 
 // Most packages want only `isatty`.
 const tty = { isatty };
-defineLazy(tty, 'ReadStream', () => loadBuiltin('gyre:tty/read_stream').ReadStream);
-defineLazy(tty, 'WriteStream', () => loadBuiltin('gyre:tty/write_stream').WriteStream);
+defineLazy(tty, 'ReadStream', () => loadBuiltin('gyre:tty/read_stream').PublicReadStream);
+defineLazy(tty, 'WriteStream', () => loadBuiltin('gyre:tty/write_stream').PublicWriteStream);
 
 export default tty;

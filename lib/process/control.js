@@ -9,6 +9,10 @@ import { writeText } from 'gyre:native/stdio';
 /** @param {unknown} directory */
 export function chdir(directory) {
   requireString(directory, 'directory');
+  // The kernel would stop at the NUL, and change to some other folder.
+  if (directory.includes('\0')) {
+    throw invalidArgValue('directory', directory, 'must be a string without null bytes');
+  }
   native.chdir(directory);
 }
 

@@ -1,4 +1,5 @@
 import { errnoError } from 'gyre:internal/errno';
+import { withOptionalNew } from 'gyre:internal/optional_new';
 import { openTerminal, setRawMode } from 'gyre:native/stream';
 import { StreamHandle } from 'gyre:net/handle';
 import { Socket } from 'gyre:net/socket';
@@ -36,3 +37,5 @@ export class ReadStream extends Socket {
     return this;
   }
 }
+
+export const PublicReadStream = withOptionalNew(ReadStream);

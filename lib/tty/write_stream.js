@@ -1,4 +1,5 @@
 import { loadBuiltin } from 'gyre:boot/loader';
+import { withOptionalNew } from 'gyre:internal/optional_new';
 import { windowSize } from 'gyre:native/stdio';
 import { DeviceOutputStream } from 'gyre:process/output_stream';
 import { getColorDepth, hasColors } from 'gyre:tty/colors';
@@ -77,3 +78,5 @@ export class WriteStream extends DeviceOutputStream {
 }
 
 Object.assign(WriteStream.prototype, { isTTY: true, getColorDepth, hasColors });
+
+export const PublicWriteStream = withOptionalNew(WriteStream);

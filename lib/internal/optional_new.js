@@ -1,0 +1,23 @@
+import { notImplemented } from 'gyre:internal/errors';
+import { defineValues } from 'gyre:internal/properties';
+
+/**
+ * The public face of a class that scripts also call without `new`.
+ * @template {new (...args: any[]) => object} T
+ * @param {T} Class
+ * @returns {T}
+ */
+export function withOptionalNew(Class) {
+  /** @type {(this: unknown, ...args: unknown[]) => object} */
+  const Public = function (...args) {
+    if (new.target === undefined && this instanceof Class) {
+      throw notImplemented(`Inheriting with ${Class.name}.call(this)`);
+    }
+    return Reflect.construct(Class, args, new.target ?? Class);
+  };
+  Public.prototype = Class.prototype;
+  Object.setPrototypeOf(Public, Object.getPrototypeOf(Class));
+  Object.defineProperty(Public, 'name', { value: Class.name });
+  defineValues(Class.prototype, { constructor: Public });
+  return /** @type {any} */ (Public);
+}
