@@ -7,7 +7,8 @@ import { defineValues } from 'gyre:internal/properties';
 import { requireObject } from 'gyre:internal/validate';
 
 const MAX_LINES_SHOWN = 10;
-const MAX_LENGTH_SHOWN = 512;
+/** Of a long string, the message shows at least this much, so the property shows what follows. */
+const LENGTH_IN_MESSAGE = 512;
 
 /** @param {any} options */
 function composeMessage({ message, actual, expected, operator, diff }) {
@@ -23,7 +24,7 @@ function abridge(value) {
   if (typeof value !== 'string') return value;
   const lines = value.split('\n', MAX_LINES_SHOWN + 1);
   if (lines.length > MAX_LINES_SHOWN) return `${lines.slice(0, -1).join('\n')}\n...`;
-  return value.length > MAX_LENGTH_SHOWN ? `${value.slice(0, MAX_LENGTH_SHOWN)}...` : value;
+  return value.length > LENGTH_IN_MESSAGE ? `${value.slice(LENGTH_IN_MESSAGE)}...` : value;
 }
 
 export class AssertionError extends Error {

@@ -70,21 +70,22 @@ const matchesPattern = (actual, expected) =>
 /**
  * @param {unknown} actual
  * @param {unknown} expected
+ * @param {unknown} [message] Takes the place of the usual heading.
  */
-const differenceOf = (actual, expected) =>
-  new AssertionError({ actual, expected, operator: 'deepStrictEqual' }).message;
+const differenceOf = (actual, expected, message) =>
+  new AssertionError({ actual, expected, message, operator: 'deepStrictEqual' }).message;
 
 /** Its name heads the properties that were compared. */
 class Comparison {}
 
 /**
  * Each of these gives what is wrong with a thrown value, or nothing.
- * @typedef {(actual: any, expected: any) => string | undefined} Judge
+ * @typedef {(actual: any, expected: any, message?: unknown) => string | undefined} Judge
  */
 
 /** @type {Judge} */
-function judgeByProperties(actual, expected) {
-  if (!isObject(actual)) return differenceOf(actual, expected);
+function judgeByProperties(actual, expected, message) {
+  if (!isObject(actual)) return differenceOf(actual, expected, message);
   const keys = Object.keys(expected);
   if (expected instanceof Error) keys.push('name', 'message');
   if (keys.length === 0) throw invalidArgValue('error', expected, 'may not be an empty object');
@@ -103,7 +104,7 @@ function judgeByProperties(actual, expected) {
     if (key in actual) seen[key] = actual[key];
     wanted[key] = fits(key) ? actual[key] : expected[key];
   }
-  return differenceOf(seen, wanted);
+  return message ? String(message) : differenceOf(seen, wanted);
 }
 
 /** @type {Judge} */
@@ -169,9 +170,11 @@ function expectFailure({ owner, assertion, noun }, outcome, args) {
   if (!expected) return;
 
   const judgeObject = isRegExp(expected) ? judgeByPattern : judgeByProperties;
-  const fault = (typeof expected === 'function' ? judgeByFunction : judgeObject)(actual, expected);
+  const judge = typeof expected === 'function' ? judgeByFunction : judgeObject;
+  const fault = judge(actual, expected, message);
   if (fault === undefined) return;
-  throw isError(message) ? message : assertionError(owner, failure, message || fault, !message);
+  const text = judge === judgeByProperties ? fault : message || fault;
+  throw assertionError(owner, failure, text, !message);
 }
 
 /**

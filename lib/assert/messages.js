@@ -34,7 +34,7 @@ const SHORT_PAIR = 12;
 /** How many unchanged lines in a row are shown before the rest are skipped. */
 const CONTEXT_LINES = 5;
 const MAX_LINES = 50;
-export const MAX_VALUE_LENGTH = 512;
+const MAX_VALUE_LENGTH = 512;
 
 /** @param {unknown} value */
 const show = (value) =>

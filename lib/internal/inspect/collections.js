@@ -3,11 +3,13 @@
 import { noteOmitted } from 'gyre:internal/inspect/elements';
 import { layOut } from 'gyre:internal/inspect/layout';
 import { counted } from 'gyre:internal/inspect/literals';
-import { builtinGetter, isAnyArrayBuffer, TypedArrayPrototype } from 'gyre:internal/types';
+import { builtinGetter, TypedArrayPrototype } from 'gyre:internal/types';
 import { openPromise, previewEntries } from 'gyre:native/values';
 
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
 /** @typedef {(inspector: Inspector, object: any, level: number) => string[]} Items */
+
+const TYPED_ARRAY_FACTS = ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer'];
 
 export const mapSize = builtinGetter(Map.prototype, 'size');
 export const setSize = builtinGetter(Set.prototype, 'size');
@@ -44,7 +46,7 @@ const asMapping = (inspector, level) => (pair) =>
  * @param {() => Iterable<any>} builtin
  */
 const iterate = (collection, builtin) =>
-  Symbol.iterator in collection ? collection : builtin.call(collection);
+  typeof collection[Symbol.iterator] === 'function' ? collection : builtin.call(collection);
 
 /** @type {Items} */
 export function showSet(inspector, set, level) {
@@ -99,12 +101,10 @@ export function showTypedArray(inspector, array, level) {
     inspector.show(item, level),
   );
   if (!inspector.showHidden) return entries;
-  for (const key of ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset', 'buffer']) {
-    // The elements have shown the buffer's bytes.
-    inspector.hidesBytes = isAnyArrayBuffer(array[key]);
-    entries.push(`[${key}]: ${inspector.showInner(array[key], level)}`);
-    inspector.hidesBytes = false;
-  }
+  // The elements have shown the buffer's bytes.
+  inspector.hidesBytes = true;
+  entries.push(...showFacts(inspector, array, level, TYPED_ARRAY_FACTS));
+  inspector.hidesBytes = false;
   return entries;
 }
 

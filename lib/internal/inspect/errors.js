@@ -38,9 +38,12 @@ function stackOf(inspector, error) {
     return undefined;
   }
   if (!stack || stack === UNREADABLE) return summary;
+  const { compact } = inspector;
+  inspector.compact = false;
   inspector.path.push(error);
   const text = inspector.showInner(stack, 0, 4);
   inspector.path.pop();
+  inspector.compact = compact;
   return summary + newline(4) + text;
 }
 

@@ -40,7 +40,8 @@ export function highlightRegExp(literal) {
   const chosen = highlightRegExp.colors;
   const palette = chosen?.length > 0 ? chosen : DEFAULT_PALETTE;
   /** @type {(text: string, step: number) => string} */
-  const shade = (text, step) => (text === '' ? '' : paint(text, palette[step % palette.length]));
+  const shade = (text, step) =>
+    text === '' ? '' : paint(text, palette[Math.max(step, 0) % palette.length]);
   const end = literal.lastIndexOf('/');
   const source = literal.slice(0, end);
 
@@ -52,7 +53,7 @@ export function highlightRegExp(literal) {
       pattern.lastIndex = at;
       const match = pattern.exec(source);
       if (match === null) continue;
-      if (nesting === -1) level = Math.max(level - 1, 0);
+      if (nesting === -1) level--;
       text += shifts.map((shift, i) => shade(match[i + 1], level + shift)).join('');
       if (nesting === 1) level++;
       if (nesting !== undefined) rules = match[0] === '[' ? IN_SET : OUTSIDE_SET;
