@@ -199,8 +199,9 @@ struct Field {
       return false;
     }
     std::optional<Member> converted = Js<Member>::From(isolate, value);
-    if (converted) into.*member = *std::move(converted);
-    return converted.has_value();
+    if (!converted) return false;
+    into.*member = *std::move(converted);
+    return true;
   }
   bool Write(v8::Isolate* isolate, Struct& from, v8::Local<v8::Object> object) const {
     JsValue value;

@@ -2,19 +2,18 @@
 
 import argparse
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from devtools.deps import install_npm
 from devtools.paths import DEPS, OUT, TOOLCHAIN
-from devtools.shell import locked, run_or_exit
+from devtools.shell import locked, run_or_exit, run_tool
 
 GN_ARGS = {"release": "", "asan": "sanitize = true\n"}
 
 
-def build(config: str, targets: Sequence[str]) -> Path:
-    """Builds ninja targets, and returns the folder that they are in."""
+def configure(config: str) -> Path:
+    """Prepares a folder for ninja, and returns it."""
     install_npm("vendor")
     out = OUT / config
     with locked(out):
@@ -22,7 +21,14 @@ def build(config: str, targets: Sequence[str]) -> Path:
             (out / "args.gn").write_text(GN_ARGS[config], encoding="utf-8")
         if not (out / "build.ninja").exists():
             run_or_exit([TOOLCHAIN / "bin" / "gn", "gen", "-q", out])
-        run_or_exit([TOOLCHAIN / "bin" / "ninja", "-C", out, *targets])
+    return out
+
+
+def build(config: str, targets: Sequence[str], *, quiet: bool = False) -> Path:
+    """Builds ninja targets, and returns the folder that they are in."""
+    out = configure(config)
+    with locked(out):
+        run_or_exit([TOOLCHAIN / "bin" / "ninja", "-C", out, *(["--quiet"] * quiet), *targets])
         # Tells tools/run which pins this build has.
         shutil.copyfile(DEPS, out / "DEPS.built")
     return out
@@ -37,7 +43,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except KeyboardInterrupt:
-        sys.exit(130)
+    run_tool(main)

@@ -1,0 +1,31 @@
+"""The unittest files of test/cli, each in a process of its own."""
+
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+from devtools.paths import ROOT
+from devtools.shell import map_on_all_cores
+from devtools.suites.subject import built, run_tests
+from devtools.suites.tally import Tally, fail
+
+
+def run_unittest_file(gyre: Path, file: Path) -> Tally:
+    command = [sys.executable, "-B", "-m", "unittest", file.stem]
+    run = run_tests(command, {"GYRE": str(gyre), "PYTHONPATH": str(file.parent)})
+
+    def count(pattern: str) -> int:
+        return int(["0", *re.findall(pattern, run.stdout, re.MULTILINE)][-1])
+
+    ran = count(r"^Ran (\d+) tests? in ") - count(r"^(?:OK|FAILED) \(.*skipped=(\d+)")
+    if run.returncode == 0:
+        return Tally(ran)
+    # By name, since each failed subtest has a heading of its own.
+    failed = len(set(re.findall(r"^(?:FAIL|ERROR): (\S+ \(\S+\))", run.stdout, re.MULTILINE)))
+    return fail(file.name, run.stdout, passed=max(ran - failed, 0), failed=failed)
+
+
+def run_cli_tests(config: str) -> Tally:
+    files = sorted((ROOT / "test" / "cli").glob("test_*.py"))
+    return sum(map_on_all_cores(partial(run_unittest_file, built(config)), files), Tally())

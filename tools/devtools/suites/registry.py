@@ -1,0 +1,37 @@
+"""Every suite, in the order of a full run: the quickest to fail come first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from devtools.suites.cases import run_cases
+from devtools.suites.cli import run_cli_tests
+from devtools.suites.independence import check_independence
+from devtools.suites.style import check_format, check_lint, check_types
+from devtools.suites.tally import Tally
+from devtools.suites.tidy import check_tidy
+from devtools.suites.unit import run_unit_tests
+
+
+@dataclass(frozen=True)
+class Suite:
+    run: Callable[[], Tally]
+    summary: str
+    is_default: bool = True
+
+
+SUITES = {
+    "format": Suite(check_format, "clang-format, gn format, Biome and Ruff"),
+    "lint": Suite(check_lint, "gn check, Biome and Ruff"),
+    "types": Suite(check_types, "tsc and mypy"),
+    "no-node": Suite(check_independence, "gyre uses V8 and nothing of Node"),
+    "unit": Suite(partial(run_unit_tests, "release"), "test/unit, on GoogleTest"),
+    "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
+    "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
+    "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
+    "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
+    "cli-asan": Suite(partial(run_cli_tests, "asan"), "cli, under ASan and UBSan"),
+    "tidy": Suite(check_tidy, "clang-tidy"),
+}
+
+DEFAULT_SUITES = [name for name, suite in SUITES.items() if suite.is_default]
