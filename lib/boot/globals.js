@@ -27,9 +27,13 @@ Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configu
 const LAZY_GLOBALS = {
   'gyre:buffer/base64': ['atob', 'btoa'],
   'gyre:buffer/buffer': ['Buffer'],
+  'gyre:encoding/text_decoder': ['TextDecoder'],
+  'gyre:encoding/text_encoder': ['TextEncoder'],
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
   'gyre:perf/performance': ['Performance', 'performance'],
+  'gyre:url/search_params': ['URLSearchParams'],
+  'gyre:url/url': ['URL'],
   'gyre:web/abort': ['AbortController', 'AbortSignal'],
   'gyre:web/dom_exception': ['DOMException'],
   'gyre:web/event': ['CustomEvent', 'Event'],

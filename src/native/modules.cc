@@ -7,6 +7,7 @@ namespace gyre {
 // Each is in the file or folder named for its module.
 void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
+void DefineCharsets(Module& module);
 void DefineChild(Module& module);
 void DefineClone(Module& module);
 void DefineErrors(Module& module);
@@ -24,6 +25,7 @@ void DefineSignal(Module& module);
 void DefineStdio(Module& module);
 void DefineStream(Module& module);
 void DefineUnicode(Module& module);
+void DefineUrl(Module& module);
 void DefineValues(Module& module);
 void DefineVm(Module& module);
 
@@ -35,6 +37,7 @@ std::vector<NativeModule> NativeModules() {
   };
   add("gyre:native/buffer", DefineBuffer);
   add("gyre:native/builtins", DefineBuiltins);
+  add("gyre:native/charsets", DefineCharsets);
   add("gyre:native/child", DefineChild);
   add("gyre:native/clone", DefineClone);
   add("gyre:native/errors", DefineErrors);
@@ -52,6 +55,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/stdio", DefineStdio);
   add("gyre:native/stream", DefineStream);
   add("gyre:native/unicode", DefineUnicode);
+  add("gyre:native/url", DefineUrl);
   add("gyre:native/values", DefineValues);
   add("gyre:native/vm", DefineVm);
   return natives;

@@ -1,0 +1,86 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidArgType, notImplemented } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { isObject } from 'gyre:internal/types';
+import { requireObject } from 'gyre:internal/validate';
+import { domainToASCII, domainToUnicode } from 'gyre:url/domains';
+import { fileURLToPath, fileURLToPathBuffer, pathToFileURL } from 'gyre:url/file';
+import { URL } from 'gyre:url/url';
+
+/**
+ * @param {URL} url
+ * @param {Record<string, unknown>} options
+ */
+function formatStandard(url, { auth, fragment, search, unicode }) {
+  const copy = new URL(url.href);
+  if (!(auth ?? true)) Object.assign(copy, { username: '', password: '' });
+  if (!(fragment ?? true)) copy.hash = '';
+  if (!(search ?? true)) copy.search = '';
+  const { href, protocol, username, password, hostname } = copy;
+  if (!unicode || hostname === '') return href;
+  const start = username || password ? href.indexOf('@') + 1 : protocol.length + 2;
+  const name = domainToUnicode(hostname) || hostname;
+  return href.slice(0, start) + name + href.slice(start + hostname.length);
+}
+
+/**
+ * @param {unknown} urlObject
+ * @param {unknown} [options]
+ * @returns {string}
+ */
+function format(urlObject, options) {
+  if (urlObject instanceof URL) {
+    if (!options) return urlObject.href;
+    requireObject(options, 'options');
+    return formatStandard(urlObject, options);
+  }
+  const { formatParts, parse } = loadBuiltin('gyre:url/legacy');
+  if (typeof urlObject === 'string') return formatParts(parse(urlObject));
+  if (!isObject(urlObject)) throw invalidArgType('urlObject', ['Object', 'string'], urlObject);
+  return formatParts(urlObject);
+}
+
+/** @param {unknown} url */
+function urlToHttpOptions(url) {
+  if (!isObject(url)) throw invalidArgType('url', 'Object', url);
+  const { protocol, hostname, hash, search, pathname, href, port, username, password } =
+    /** @type {URL} */ (url);
+  return {
+    __proto__: null,
+    ...url,
+    protocol,
+    hostname: hostname?.startsWith('[') ? hostname.slice(1, -1) : hostname,
+    hash,
+    search,
+    pathname,
+    path: `${pathname || ''}${search || ''}`,
+    href,
+    ...(port !== '' && { port: Number(port) }),
+    ...((username || password) && {
+      auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}`,
+    }),
+  };
+}
+
+const url = {
+  format,
+  URL,
+  URLPattern: class URLPattern {
+    constructor() {
+      throw notImplemented('URLPattern');
+    }
+  },
+  domainToASCII,
+  domainToUnicode,
+  pathToFileURL,
+  fileURLToPath,
+  fileURLToPathBuffer,
+  urlToHttpOptions,
+};
+
+defineLazy(url, 'URLSearchParams', () => loadBuiltin('gyre:url/search_params').URLSearchParams);
+for (const name of /** @type {const} */ (['Url', 'parse', 'resolve', 'resolveObject'])) {
+  defineLazy(url, name, () => loadBuiltin('gyre:url/legacy')[name]);
+}
+
+export default url;

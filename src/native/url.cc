@@ -1,0 +1,78 @@
+// WHATWG URLs, parsed by ada. lib/ keeps only a URL's href and the offsets of its parts, so no
+// native object outlives a call.
+
+#include <algorithm>
+#include <memory>
+
+#include "src/engine/binding.h"
+#include "src/engine/text.h"
+#include "third_party/v8/ada.h"
+
+namespace gyre {
+namespace {
+
+using Url = std::unique_ptr<void, decltype([](ada_url url) { ada_free(url); })>;
+using Href = std::optional<v8::MaybeLocal<v8::String>>;
+
+// Empty for an invalid URL. Otherwise `offsets` receives an `ada_url_components`.
+Href Export(v8::Isolate* isolate, const Url& url, MutableBytes offsets) {
+  if (!ada_is_valid(url.get())) return std::nullopt;
+  std::copy_n(reinterpret_cast<const char*>(ada_get_components(url.get())),
+              std::min(offsets.size(), sizeof(ada_url_components)), offsets.data());
+  const ada_string href = ada_get_href(url.get());
+  return BytesToString(isolate, {href.data, href.length}, Encoding::kLatin1);
+}
+
+Href Parse(v8::Isolate* isolate, const std::string& input, const std::optional<std::string>& base,
+           MutableBytes offsets) {
+  const Url url(base ? ada_parse_with_base(input.data(), input.size(), base->data(), base->size())
+                     : ada_parse(input.data(), input.size()));
+  return Export(isolate, url, offsets);
+}
+
+bool CanParse(const std::string& input, const std::optional<std::string>& base) {
+  return base ? ada_can_parse_with_base(input.data(), input.size(), base->data(), base->size())
+              : ada_can_parse(input.data(), input.size());
+}
+
+// Empty if the part cannot take the value.
+template <auto kSet>
+Href Update(v8::Isolate* isolate, const std::string& href, const std::string& value,
+            MutableBytes offsets) {
+  const Url url(ada_parse(href.data(), href.size()));
+  const auto set = [&] { return kSet(url.get(), value.data(), value.size()); };
+  if constexpr (std::is_void_v<decltype(set())>) {
+    set();
+  } else if (!set()) {
+    return std::nullopt;
+  }
+  return Export(isolate, url, offsets);
+}
+
+template <auto kConvert>
+std::string ConvertDomain(const std::string& domain) {
+  const ada_owned_string owned = kConvert(domain.data(), domain.size());
+  std::string converted(std::string_view(owned.data, owned.length));
+  ada_free_owned_string(owned);
+  return converted;
+}
+
+}  // namespace
+
+void DefineUrl(Module& module) {
+  module.Harmless<&Parse>("parse");
+  module.Harmless<&CanParse>("canParse");
+  module.Harmless<&Update<ada_set_protocol>>("withProtocol");
+  module.Harmless<&Update<ada_set_username>>("withUsername");
+  module.Harmless<&Update<ada_set_password>>("withPassword");
+  module.Harmless<&Update<ada_set_host>>("withHost");
+  module.Harmless<&Update<ada_set_hostname>>("withHostname");
+  module.Harmless<&Update<ada_set_port>>("withPort");
+  module.Harmless<&Update<ada_set_pathname>>("withPathname");
+  module.Harmless<&Update<ada_set_search>>("withSearch");
+  module.Harmless<&Update<ada_set_hash>>("withHash");
+  module.Harmless<&ConvertDomain<ada_idna_to_ascii>>("idnaToAscii");
+  module.Harmless<&ConvertDomain<ada_idna_to_unicode>>("idnaToUnicode");
+}
+
+}  // namespace gyre
