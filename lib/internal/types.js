@@ -5,7 +5,8 @@ import { kindIndex, kindNames } from 'gyre:native/values';
 export { isAsyncFunction, isGeneratorFunction, isProxy } from 'gyre:native/values';
 
 const KIND_NAMES = [...kindNames(), 'Object'];
-const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'];
+/** @type {Record<string, { prototype: { valueOf(): any } }>} */
+const BOXES = { Number, String, Boolean, BigInt, Symbol };
 
 /**
  * A name from `kKinds` in src/native/values.cc, or "Object" for any other value.
@@ -62,7 +63,7 @@ export const isError = (value) => isNativeError(value) || value instanceof Error
 /** @param {unknown} value */
 export const isModuleNamespaceObject = (value) => kindOf(value) === 'Module';
 /** @param {unknown} value */
-export const isBoxedPrimitive = (value) => BOXES.includes(kindOf(value));
+export const isBoxedPrimitive = (value) => Object.hasOwn(BOXES, kindOf(value));
 
 /**
  * The primitive inside a `Number`, `String`, `Boolean`, `BigInt` or `Symbol` object.
@@ -70,5 +71,5 @@ export const isBoxedPrimitive = (value) => BOXES.includes(kindOf(value));
  * @returns {number | string | boolean | bigint | symbol}
  */
 export function unbox(box) {
-  return /** @type {any} */ (globalThis)[kindOf(box)].prototype.valueOf.call(box);
+  return BOXES[kindOf(box)].prototype.valueOf.call(box);
 }

@@ -1,4 +1,4 @@
-// What V8 knows about a value and JavaScript cannot see. Nothing here runs a script's code.
+// What V8 knows about a value and JavaScript cannot see.
 
 #include <v8-proxy.h>
 
