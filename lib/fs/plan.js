@@ -7,6 +7,7 @@ import { AbortError } from 'gyre:internal/errors';
 import { requireFunction } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 
+/** @typedef {import('gyre:fs/caller').Caller} Caller */
 /** @typedef {(error: any, value?: any) => void} Done */
 /** @typedef {Generator<Call, any, any>} Steps */
 /** @typedef {Call | Steps} Plan */
@@ -97,12 +98,17 @@ export function runNow(plan) {
 
 /**
  * @param {Call} plan
- * @param {object | undefined} caller
+ * @param {Caller | undefined} origin
  * @param {Done} done Given null, or a failure of any value.
  */
-function startCall({ run, args, finish, signal }, caller, done) {
+function startCall({ run, args, finish, signal }, origin, done) {
   if (signal?.aborted) return done(abortError(signal));
+  let held = origin;
   run(...args, (/** @type {any} */ error, /** @type {unknown} */ value) => {
+    // A stack keeps the functions on it, and this one will be on the stack of the next call. If it
+    // still kept its own caller, a chain of calls could never be collected.
+    const caller = held;
+    held = undefined;
     if (signal?.aborted) return done(blame(abortError(signal), caller));
     if (error !== null) return done(blame(error, caller));
     let result;
@@ -117,7 +123,7 @@ function startCall({ run, args, finish, signal }, caller, done) {
 
 /**
  * @param {Plan} plan
- * @param {object | undefined} caller
+ * @param {Caller | undefined} caller
  * @param {Done} done
  */
 function start(plan, caller, done) {

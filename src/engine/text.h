@@ -24,6 +24,8 @@ struct Js<Encoding> {
 // Bytes that are not valid UTF-8 become U+FFFD. Empty after a throw, which is ERR_STRING_TOO_LONG
 // exactly when the result would pass V8's limit.
 v8::MaybeLocal<v8::String> BytesToString(v8::Isolate* isolate, Bytes bytes, Encoding encoding);
+// As `BytesToString`, but a long ASCII text keeps the memory instead of copying it.
+v8::MaybeLocal<v8::String> AdoptUtf8(v8::Isolate* isolate, OwnedBytes bytes);
 
 // In UTF-8 a lone surrogate becomes U+FFFD. Base64 skips foreign characters and ends at padding;
 // hex ends at the first pair that is not hex.

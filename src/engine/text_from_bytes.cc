@@ -178,4 +178,14 @@ MaybeString BytesToString(v8::Isolate* isolate, Bytes bytes, Encoding encoding) 
   std::unreachable();
 }
 
+MaybeString AdoptUtf8(v8::Isolate* isolate, OwnedBytes bytes) {
+  const std::string_view text = bytes.view();
+  if (text.size() < kExternalSize || !simdutf::validate_ascii(text.data(), text.size())) {
+    return BytesToString(isolate, text, Encoding::kUtf8);
+  }
+  Scratch scratch;
+  scratch.large() = std::move(bytes);
+  return Finish(isolate, scratch, text.data(), text.size());
+}
+
 }  // namespace gyre

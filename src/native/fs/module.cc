@@ -8,6 +8,7 @@
 namespace gyre {
 
 void DefineFs(Module& module) {
+  fs::DefineCallPlaces(module);
   fs::DefineContent(module);
   fs::DefineFolders(module);
   fs::DefineMetadata(module);

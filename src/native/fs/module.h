@@ -6,6 +6,7 @@
 
 namespace gyre::fs {
 
+void DefineCallPlaces(Module& module);
 void DefineContent(Module& module);
 void DefineFolders(Module& module);
 void DefineMetadata(Module& module);

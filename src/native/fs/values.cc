@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "src/engine/text.h"
+
 namespace gyre {
 
 std::optional<fs::File> Js<fs::File>::From(v8::Isolate* isolate, JsValue value) {
@@ -17,7 +19,7 @@ std::optional<fs::Position> Js<fs::Position>::From(v8::Isolate* isolate, JsValue
 }
 
 MaybeJsValue Js<fs::Content>::To(v8::Isolate* isolate, fs::Content content) {
-  return content.is_text ? ToJs(isolate, content.bytes.view())
+  return content.is_text ? ToJs(isolate, AdoptUtf8(isolate, std::move(content.bytes)))
                          : ToJs(isolate, std::move(content.bytes));
 }
 

@@ -40,9 +40,7 @@ function eventsOf(stream) {
   await check('short writes', async () => {
     const write = (fd, buffer, offset, _length, position, done) =>
       fs.write(fd, buffer, offset, 1, position, done);
-    const writev = (fd, buffers, position, done) =>
-      fs.writev(fd, [buffers[0]], position, done);
-    const writer = fs.createWriteStream('new', { start: 0, fs: { ...fs, write, writev } });
+    const writer = fs.createWriteStream('new', { start: 0, fs: { ...fs, write, writev: null } });
     await new Promise((resolve) => writer.write('one ', resolve));
     for (const word of ['two ', 'three ', 'four']) writer.write(word);
     await once(writer.end(), 'close');
