@@ -84,7 +84,7 @@ export class BoundedChannel extends ChannelGroup {
   }
 
   /** @param {Context} [context] */
-  withScope(context = {}) {
+  withScope(context = { __proto__: null }) {
     const { start, end } = stagesOf(this);
     const scope = new DisposableStack();
     if (!this.hasSubscribers) return scope;
@@ -101,7 +101,9 @@ export class BoundedChannel extends ChannelGroup {
    */
   run(context, action, thisArg, ...args) {
     const { start, end } = stagesOf(this);
-    return bracket(start, end, context ?? {}, () => Reflect.apply(action, thisArg, args));
+    return bracket(start, end, context ?? { __proto__: null }, () =>
+      Reflect.apply(action, thisArg, args),
+    );
   }
 }
 
@@ -142,7 +144,7 @@ export class TracingChannel extends ChannelGroup {
    * @param {unknown} [thisArg]
    * @param {unknown[]} args
    */
-  traceSync(action, context = {}, thisArg, ...args) {
+  traceSync(action, context = { __proto__: null }, thisArg, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(action, thisArg, args);
     return this.#trace(context, () => {
       const result = Reflect.apply(action, thisArg, args);
@@ -157,7 +159,7 @@ export class TracingChannel extends ChannelGroup {
    * @param {unknown} [thisArg]
    * @param {unknown[]} args
    */
-  tracePromise(action, context = {}, thisArg, ...args) {
+  tracePromise(action, context = { __proto__: null }, thisArg, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(action, thisArg, args);
     const { asyncStart, asyncEnd } = stagesOf(this);
 
@@ -191,7 +193,7 @@ export class TracingChannel extends ChannelGroup {
    * @param {unknown} [thisArg]
    * @param {unknown[]} args
    */
-  traceCallback(action, position = -1, context = {}, thisArg, ...args) {
+  traceCallback(action, position = -1, context = { __proto__: null }, thisArg, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(action, thisArg, args);
     const { asyncStart, asyncEnd } = stagesOf(this);
     const callback = args.at(position);

@@ -170,7 +170,7 @@ export function on(emitter, name, options = {}) {
     next() {
       if (events.size > 0) {
         const value = events.shift();
-        if (isPaused && events.size < low) {
+        if (isPaused && !isClosed && events.size < low) {
           isPaused = false;
           emitter.resume();
         }

@@ -68,7 +68,7 @@ export class Performance extends EventTarget {
    */
   getEntriesByName(name, type = undefined) {
     if (arguments.length === 0) throw missingArgs('name');
-    return timeline().findEntries(`${name}`, type);
+    return timeline().findEntries(`${name}`, type === undefined ? type : `${type}`);
   }
 
   /** @param {string} type */
@@ -99,6 +99,12 @@ defineLazy(
   () => loadBuiltin('gyre:perf/utilization').eventLoopUtilization,
   false,
 );
+Object.defineProperty(prototype, 'nodeTiming', {
+  get() {
+    throw notImplemented('performance.nodeTiming');
+  },
+  configurable: true,
+});
 for (const name of ['clearResourceTimings', 'markResourceTiming', 'setResourceTimingBufferSize']) {
   defineValues(prototype, {
     [name]() {

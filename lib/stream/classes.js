@@ -25,7 +25,7 @@ function defineOperator(name, run) {
     return run(this, args);
   };
   defineValues(Readable.prototype, {
-    [name]: Object.defineProperty(operator, 'name', { value: name }),
+    [name]: Object.defineProperties(operator, { name: { value: name }, length: { value: 1 } }),
   });
 }
 

@@ -138,7 +138,8 @@ export class AbortSignal extends EventTarget {
   #state = new SignalState();
 
   static {
-    findState = (value) => (Object(value) === value && #state in value ? value.#state : undefined);
+    findState = (value) =>
+      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
 
   /** @param {unknown} [key] */

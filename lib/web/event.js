@@ -49,7 +49,8 @@ export class Event {
   #state;
 
   static {
-    findState = (value) => (Object(value) === value && #state in value ? value.#state : undefined);
+    findState = (value) =>
+      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
 
   /**

@@ -19,22 +19,25 @@ import { customInspect, defineInterface, inspectFields } from 'gyre:web/interfac
  * @property {boolean} passive
  * @property {boolean} isUnstoppable
  * @property {boolean} isRemoved
+ * @property {Registration | undefined} previous
+ * @property {Registration | undefined} next
  * @property {(() => void) | undefined} leaveSignal
  */
 
 /** An option for the runtime's own clean-up, which `stopImmediatePropagation` must not prevent. */
 export const kUnstoppable = Symbol('kUnstoppable');
 
-/** The listeners for one type, in order. Each can be found and removed in constant time. */
+/** The listeners for one type, as a linked list. Each can be found and removed in constant time. */
 class Registrations {
-  /** @type {Set<Registration>} */
-  all = new Set();
-  /** @type {Registration[] | undefined} A copy of `all` to dispatch to, kept until that changes. */
-  inOrder;
+  /** @type {Registration | undefined} */
+  first;
+  /** @type {Registration | undefined} */
+  #last;
   /** @type {Map<unknown, Registration>} */
   #bubbling = new Map();
   /** @type {Map<unknown, Registration> | undefined} */
   #capturing;
+  size = 0;
   hasWarned = false;
 
   /** @param {boolean} capture */
@@ -42,6 +45,28 @@ class Registrations {
     if (!capture) return this.#bubbling;
     this.#capturing ??= new Map();
     return this.#capturing;
+  }
+
+  /** @param {Registration} registration */
+  add(registration) {
+    this.byCallback(registration.capture).set(registration.callback, registration);
+    registration.previous = this.#last;
+    if (this.#last === undefined) this.first = registration;
+    else this.#last.next = registration;
+    this.#last = registration;
+    this.size++;
+  }
+
+  /** @param {Registration} registration Keeps its `next`, for a dispatch that has reached it. */
+  remove(registration) {
+    const { previous, next } = registration;
+    this.byCallback(registration.capture).delete(registration.callback);
+    if (previous === undefined) this.first = next;
+    else previous.next = next;
+    if (next === undefined) this.#last = previous;
+    else next.previous = previous;
+    registration.isRemoved = true;
+    this.size--;
   }
 }
 
@@ -54,7 +79,11 @@ class TargetState {
 
   /** @param {string} type */
   callbacks(type) {
-    return Array.from(this.types?.get(type)?.all ?? [], ({ callback }) => callback);
+    const callbacks = [];
+    for (let each = this.types?.get(type)?.first; each !== undefined; each = each.next) {
+      callbacks.push(each.callback);
+    }
+    return callbacks;
   }
 
   /**
@@ -66,12 +95,9 @@ class TargetState {
     const list = this.types?.get(type);
     const registration = list?.byCallback(capture).get(callback);
     if (list === undefined || registration === undefined) return;
-    list.byCallback(capture).delete(callback);
-    list.all.delete(registration);
-    list.inOrder = undefined;
-    registration.isRemoved = true;
+    list.remove(registration);
     registration.leaveSignal?.();
-    if (list.all.size > 0) return;
+    if (list.size > 0) return;
     this.types?.delete(type);
     this.onListenersChanged?.(type, false);
   }
@@ -137,8 +163,10 @@ export function dispatch(target, event) {
   if (list === undefined) return !progress.isCanceled;
 
   progress.isDispatching = true;
-  list.inOrder ??= [...list.all];
-  for (const registration of list.inOrder) {
+  // Node's rule, not the web's: a listener added on the way runs too, unless the last one added it.
+  for (let next = list.first; next !== undefined; ) {
+    const registration = next;
+    next = registration.next;
     if (registration.isRemoved) continue;
     if (progress.stopsListeners && !registration.isUnstoppable) continue;
     if (registration.once) state.remove(type, registration.callback, registration.capture);
@@ -153,7 +181,8 @@ export class EventTarget {
   #state = new TargetState();
 
   static {
-    findState = (value) => (Object(value) === value && #state in value ? value.#state : undefined);
+    findState = (value) =>
+      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
   }
 
   /**
@@ -187,11 +216,11 @@ export class EventTarget {
       isUnstoppable: Boolean(isUnstoppable),
       isRemoved: false,
       leaveSignal: undefined,
+      previous: undefined,
+      next: undefined,
     };
-    list.byCallback(registration.capture).set(callback, registration);
-    list.all.add(registration);
-    list.inOrder = undefined;
-    if (list.all.size === 1) {
+    list.add(registration);
+    if (list.size === 1) {
       state.types.set(type, list);
       state.onListenersChanged?.(type, true);
     }
@@ -203,10 +232,10 @@ export class EventTarget {
       registration.leaveSignal = () => signal.removeEventListener('abort', remove);
     }
     const limit = state.maxListeners;
-    if (limit > 0 && list.all.size > limit && !list.hasWarned) {
+    if (limit > 0 && list.size > limit && !list.hasWarned) {
       list.hasWarned = true;
       const { warnOfLeak } = loadBuiltin('gyre:events/reports');
-      warnOfLeak('EventTarget', 'target', this, type, list.all.size, limit);
+      warnOfLeak('EventTarget', 'target', this, type, list.size, limit);
     }
   }
 
@@ -241,7 +270,6 @@ export class EventTarget {
    * @param {object} options
    */
   [customInspect](depth, options) {
-    targetStateOf(this);
     return inspectFields(this, {}, depth, options);
   }
 }

@@ -40,9 +40,8 @@ class Owned {
                                            arguments.data());
   }
 
-  void ThrowTypeError(std::string message) {
-    Throw(isolate_,
-          Fail(ErrorClass::kTypeError, "ERR_INVALID_ARG_TYPE", std::move(message)).error());
+  void ThrowTypeError(std::string_view message) {
+    isolate_->ThrowException(v8::Exception::TypeError(Name(isolate_, message)));
   }
 
   [[nodiscard]] v8::Isolate* isolate() const { return isolate_; }
