@@ -46,6 +46,24 @@
         "browser": {
             "playwright-core": "1.64.1",
         },
+        # What test/programs runs, unmodified.
+        "programs": {
+            "acorn": "8.19.2",
+            "cowsay": "1.6.0",
+            "eslint": "10.17.0",
+            "js-yaml": "5.6.2",
+            "less": "4.10.0",
+            "marked": "18.4.5",
+            "mocha": "12.0.3",
+            "p-queue": "9.3.5",
+            "prettier": "3.10.3",
+            "promises-aplus-tests": "2.1.2",
+            "rxjs": "7.8.2",
+            "semver": "7.8.6",
+            "tape": "5.12.0",
+            "terser": "5.51.4",
+            "typescript": "5.9.3",
+        },
         # The makers' own builds, for tools/bench and for comparing results.
         "peers": {
             "@deno/linux-x64-glibc": "2.9.6",

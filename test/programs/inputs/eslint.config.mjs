@@ -1,0 +1,1 @@
+export default [{ rules: { 'no-var': 'error', 'no-undef': 'warn', 'prefer-const': 'error', curly: 'error' } }];
