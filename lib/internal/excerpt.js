@@ -12,6 +12,9 @@ const COLUMNS_SHOWN = 100;
 /** @type {WeakSet<object>} */
 const showingSite = new WeakSet();
 
+/** @type {WeakMap<any, Site>} For errors that a line caused without running, such as an import. */
+export const blamedSites = new WeakMap();
+
 /** @param {Site} site */
 export function excerpt({ file, line, startColumn, endColumn, sourceLine }) {
   const from = Math.max(0, startColumn - COLUMNS_SHOWN);

@@ -1,7 +1,7 @@
 // The message for an error that ends the process: its source line, a caret, and the error itself.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { excerpt, showsSite } from 'gyre:internal/excerpt';
+import { blamedSites, excerpt, showsSite } from 'gyre:internal/excerpt';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { isRuntimeFile } from 'gyre:internal/stack';
 import { extensionPoints } from 'gyre:modules/extension_points';
@@ -37,7 +37,7 @@ function siteOfFirstFrame(error) {
  */
 function describeSite(error, thrownAt) {
   if (showsSite(error)) return '';
-  const sites = [thrownAt, locateError(error)];
+  const sites = [thrownAt, locateError(error), blamedSites.get(error)];
   const site = sites.find((each) => each && !isRuntimeFile(each.file)) ?? siteOfFirstFrame(error);
   return site === undefined ? '' : excerpt(extensionPoints.mapSite?.(site) ?? site);
 }
@@ -46,7 +46,9 @@ function describeSite(error, thrownAt) {
 function describeError(error) {
   if (typeof error === 'string') return `Uncaught ${error}`;
   const text = inspect(error, { customInspect: false, depth: 5, colors: outputHasColors(2) });
-  return Error.isError(error) ? text : `Uncaught ${text}`;
+  if (!Error.isError(error)) return `Uncaught ${text}`;
+  // `inspect` brackets an error that has no frames, as one from the module loader may not.
+  return text.replace(`[${error.stack}]`, (bracketed) => bracketed.slice(1, -1));
 }
 
 /**

@@ -143,6 +143,7 @@ class ErrorsTest(ModulesTest):
             ("syntax.cjs", "let a = ;", "        ^"),
             ("syntax.mjs", "let a = ;", "        ^"),
             ("link.mjs", "import { nope } from './empty.mjs';", "         ^^^^"),
+            ("absent.mjs", "import './nope.js';", "       ^^^^^^^^^^^"),
             ("throw.cjs", "  throw 1;", "  ^"),
             ("throw.mjs", "null.a;", "     ^"),
             ("enum.ts", "enum E {}", "^^^^^^^^^"),

@@ -1,6 +1,6 @@
-// Adds the likely cause to errors that come of mixing the two kinds of module.
+// Adds the place, or the likely cause, to errors in loading ES modules.
 
-import { showSiteInStack } from 'gyre:internal/excerpt';
+import { blamedSites, showSiteInStack } from 'gyre:internal/excerpt';
 import { packageAround } from 'gyre:modules/packages';
 import { rewriteMessage } from 'gyre:modules/syntax';
 import { toPath } from 'gyre:modules/urls';
@@ -11,6 +11,24 @@ import { requests } from 'gyre:native/es_modules';
 
 const MISSING_EXPORT = /^The requested module '(.*)' does not provide an export named '(.*)'$/;
 const COMMONJS_NAME = /^(require|module|exports|__filename|__dirname) is not defined$/;
+
+/**
+ * @param {unknown} error From finding or reading what a module imports.
+ * @param {string} specifier
+ * @param {string} file
+ * @param {string} [source]
+ */
+export function blameImport(error, specifier, file, source = '') {
+  const quoted = new RegExp(`(?<=(?:from|import)\\s*)(['"])${RegExp.escape(specifier)}\\1`);
+  const lines = source.split(/\r?\n/);
+  const index = lines.findIndex((line) => quoted.test(line));
+  if (index === -1 || !Error.isError(error)) return error;
+  const sourceLine = lines[index];
+  const startColumn = sourceLine.search(quoted);
+  const endColumn = startColumn + specifier.length + 2;
+  blamedSites.set(error, { file, line: index + 1, startColumn, endColumn, sourceLine });
+  return error;
+}
 
 /**
  * @param {any} error

@@ -90,10 +90,15 @@ export function linkGraph(root) {
 /** @param {ModuleRecord} record */
 function fetchDependencies({ id, url, source }) {
   const dependencies = requests(id).map((request) => {
+    const [specifier] = request;
     const attributes = toAttributes(request, 1);
-    const dependency = fetchRecord(resolveImport(request[0], url, attributes), attributes);
-    if (dependency.format === 'builtin') revealExports(dependency, request[0], source);
-    return dependency;
+    try {
+      const dependency = fetchRecord(resolveImport(specifier, url, attributes), attributes);
+      if (dependency.format === 'builtin') revealExports(dependency, specifier, source);
+      return dependency;
+    } catch (error) {
+      throw loadBuiltin('gyre:modules/esm/explain').blameImport(error, specifier, url, source);
+    }
   });
   const ids = dependencies.map((dependency) => dependency.id);
   setDependencies(id, ids);
