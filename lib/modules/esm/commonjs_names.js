@@ -4,6 +4,9 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { Module, moduleAt } from 'gyre:modules/commonjs/module';
 import { readText } from 'gyre:native/module_files';
 
+/** The lexer's WebAssembly build is three times as fast, and from here repays its start. */
+const LONG_SOURCE = 64_000;
+
 /** @type {Map<string, Set<string>>} */
 const namesByFile = new Map();
 
@@ -28,13 +31,21 @@ export function findExportNames(filename, source) {
   return names;
 }
 
+/** @param {string} source */
+function lexerFor(source) {
+  if (source.length < LONG_SOURCE) return loadBuiltin('gyre:vendor/cjs-module-lexer').default;
+  const lexer = loadBuiltin('gyre:vendor/cjs-module-lexer-wasm').default;
+  lexer.initSync();
+  return lexer;
+}
+
 /**
  * @param {string} source
  * @returns {{ exports: string[], reexports: string[] }}
  */
 function scan(source) {
   try {
-    return loadBuiltin('gyre:vendor/cjs-module-lexer').default.parse(source);
+    return lexerFor(source).parse(source);
   } catch {
     // Running the module reports the fault better.
     return { exports: [], reexports: [] };

@@ -21,6 +21,7 @@ const t = require('./tree.cjs')({
   'detect-neither.js': 'exports.a = await;;; (',
   'names.cjs': `exports.a = 1; exports['b c'] = 2; exports.default = 3; if (0) exports.never = 4;
     Object.defineProperty(exports, '__esModule', { value: true }); exports[String('hidden')] = 5;`,
+  'long.cjs': `${'// 长\n'.repeat(50000)}exports.名 = 1; exports['\\u0061'] = 2;`,
   'again.cjs': 'module.exports = require("./names.cjs");',
   'null.cjs': 'module.exports = null;',
   'no-name.mjs': 'import { nope } from "./url.mjs";',
@@ -41,7 +42,7 @@ const t = require('./tree.cjs')({
 const json = { with: { type: 'json' } };
 const plain = `./meta.mjs ./url.mjs ./url.mjs?a#b ./link.mjs .//url.mjs ./a%20b/中%23.mjs ./url ./folder . ./a%2fb
   ./value.json ./note.txt ./typed/a.js ./typed/bare ./typed/old.js ./plain/a.js ./detect-export.js
-  ./detect-await.js ./detect-shadow.js ./detect-neither.js ./names.cjs ./again.cjs ./null.cjs ./no-name.mjs
+  ./detect-await.js ./detect-shadow.js ./detect-neither.js ./names.cjs ./long.cjs ./again.cjs ./null.cjs ./no-name.mjs
   ./no-cjs-name.mjs ./no-dependency.mjs ./no-dependency.mjs ./bad-syntax.mjs ./throws.mjs ./throws.mjs
   ./throws.cjs ./throws.cjs ./cycle-a.mjs ./live.mjs legacy legacy/lib/index.js legacy/lib hollow bad absent
   @scope #a node:nope scheme:x data:text/plain,a data:nothing`.split(/\s+/);
