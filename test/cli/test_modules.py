@@ -176,10 +176,14 @@ class ErrorsTest(ModulesTest):
         self.assert_fails([f"Invalid package config {manifest}"], self.write("a.js", ""))
 
     def test_deep_chain_of_imports_ends_cleanly(self):
-        for i in range(20000):
-            self.write(f"{i}.mjs", f"import './{i + 1}.mjs';")
-        self.write("20000.mjs", "")
-        self.assert_fails(["Maximum call stack size exceeded"], "0.mjs")
+        source = """
+            const next = (n) => (n < 50000 ? `import '/${n + 1}';` : '');
+            require('module').registerHooks({
+              resolve: (url) => ({ url, shortCircuit: true }),
+              load: (url) => ({ format: 'module', source: next(+url.slice(1)), shortCircuit: true }),
+            });
+            import('/0');"""
+        self.assert_fails(["Maximum call stack size exceeded"], self.write("a.cjs", source))
 
 
 class BuiltinsTest(ModulesTest):
