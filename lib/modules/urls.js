@@ -15,7 +15,7 @@ const UNLIKE_A_PATH = /\/\/|(?:^|\/)\.{0,2}$/;
  * @returns {URL}
  */
 export function parseUrl(text, base) {
-  return new (loadBuiltin('gyre:node/url').default.URL)(text, base);
+  return new (loadBuiltin('gyre:url/url').URL)(text, base);
 }
 
 /**

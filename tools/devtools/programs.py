@@ -20,3 +20,10 @@ def stage_programs(folder: Path) -> None:
     for name in ("drivers", "inputs"):
         shutil.copytree(PROGRAMS / name, folder / name)
     (folder / "node_modules").symlink_to(install_npm("programs") / "node_modules")
+
+
+def read_expected(name: str) -> tuple[str, int]:
+    """What a program prints on Node, and its exit code there."""
+    text = (PROGRAMS / "expected" / f"{name}.out").read_text(encoding="utf-8")
+    output, _, code = text.rpartition("exit ")
+    return output, int(code)

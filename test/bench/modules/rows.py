@@ -1,0 +1,55 @@
+import json
+from functools import partial
+
+from devtools.benchmarks.row import Row
+
+MODULES = 1000
+MODULES_PER_PACKAGE = 20
+FUNCTIONS = "".join(
+    f"function scale{n}(items, base) {{ return items.map((item) => item * {n} + base); }}\n"
+    for n in range(10)
+)
+SYNTAX = {
+    "commonjs": ("const {name} = require('{specifier}');\n", "module.exports = {value};\n"),
+    "module": ("import {name} from '{specifier}';\n", "export default {value};\n"),
+}
+
+
+def write_tree(kind, folder):
+    """Each module counts itself and its children, which it finds by path or by package."""
+    importing, exporting = SYNTAX[kind]
+    for number in range(MODULES):
+        package = folder / "node_modules" / f"p{number // MODULES_PER_PACKAGE}"
+        (package / "lib").mkdir(parents=True, exist_ok=True)
+        manifest = {"name": package.name, "type": kind, "exports": {"./*": "./lib/*.js"}}
+        (package / "package.json").write_text(json.dumps(manifest))
+        children = {
+            f"m{child}": specifier_for(child, number)
+            for child in range(MODULES)
+            if child > 0 and parent_of(child) == number
+        }
+        lines = [importing.format(name=name, specifier=path) for name, path in children.items()]
+        total = exporting.format(value=" + ".join(["1", *children]))
+        (package / "lib" / f"m{number}.js").write_text("".join([*lines, FUNCTIONS, total]))
+    (folder / "package.json").write_text(json.dumps({"type": kind}))
+    main = importing.format(name="count", specifier="p0/m0") + "console.log(count);\n"
+    (folder / "main.js").write_text(main)
+
+
+def parent_of(number):
+    """The modules of a package form a binary tree, and so do the packages."""
+    package, place = divmod(number, MODULES_PER_PACKAGE)
+    if place == 0:
+        return (package - 1) // 2 * MODULES_PER_PACKAGE
+    return package * MODULES_PER_PACKAGE + (place - 1) // 2
+
+
+def specifier_for(child, parent):
+    package = child // MODULES_PER_PACKAGE
+    return f"./m{child}.js" if package == parent // MODULES_PER_PACKAGE else f"p{package}/m{child}"
+
+
+ROWS = [
+    Row("modules: 1,000 CommonJS", ["main.js"], prepare=partial(write_tree, "commonjs")),
+    Row("modules: 1,000 ES modules", ["main.js"], prepare=partial(write_tree, "module")),
+]
