@@ -87,10 +87,7 @@ function bySubpath(owner, importer) {
   if (subpaths === keys.length) return map;
   if (subpaths === 0) return { '.': map };
   const detail = `"exports" cannot contain some keys starting with '.' and some not.`;
-  throw invalidMap(owner,
-    `${detail} Its keys must be all subpaths or all conditions.`,
-    importer,
-  );
+  throw invalidMap(owner, `${detail} Its keys must be all subpaths or all conditions.`, importer);
 }
 
 /**

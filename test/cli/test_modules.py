@@ -49,7 +49,9 @@ class MainScriptTest(ModulesTest):
 
     def test_eval_and_print(self):
         self.write("a.js", "module.exports = 7")
-        self.assert_prints("7 / [eval]\n", "-e", "console.log(require('./a'), path.sep, __filename)")
+        self.assert_prints(
+            "7 / [eval]\n", "-e", "console.log(require('./a'), path.sep, __filename)"
+        )
         self.assert_prints("first\n3\n", "-p", "setImmediate(console.log, 'first'); let fs = 3; fs")
         self.assert_prints("7\n", "-e", "import a from './a.js'; console.log(await a)")
         self.assert_prints("7\n", "-e", "import('./a.js').then((a) => console.log(a.default))")

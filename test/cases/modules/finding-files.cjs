@@ -16,7 +16,8 @@ const t = require('./tree.cjs')({
   'main-gone/package.json': { main: 'gone.js' },
   'main-number/package.json': { main: 7 },
   'main-number/index.js': name,
-  'node_modules/p/index.js': 'module.exports = [require("q"), require("r"), module.paths.slice(0, 2)];',
+  'node_modules/p/index.js':
+    'module.exports = [require("q"), require("r"), module.paths.slice(0, 2)];',
   'node_modules/p/node_modules/q.js': name,
   'node_modules/q.js': name,
   'node_modules/r/index.js': name,
@@ -34,7 +35,8 @@ const t = require('./tree.cjs')({
   'store/node_modules/peer.js': name,
   'alias.js': { link: 'a.js' },
 });
-const requests = `./a ./a/ ./a/. ./a.json ./a/../a ./data ./bare ./odd.txt ./shebang ./main ./main-folder
+const requests =
+  `./a ./a/ ./a/. ./a.json ./a/../a ./data ./bare ./odd.txt ./shebang ./main ./main-folder
   ./main-gone ./main-number ./a.js/ ./alias ./nope . .hidden p q @s/t/u @s/t @s test fs/ linked dangling
   loop bad list empty typed node:nope node:a.js #a`.split(/\s+/);
 (async () => {

@@ -18,7 +18,8 @@ const inner = registerHooks({
     return next(specifier.replace('@/', './'), context);
   },
   load(url, context, next) {
-    if (url === 'made:esm') return { format: 'module', source: 'export default 1', shortCircuit: true };
+    if (url === 'made:esm')
+      return { format: 'module', source: 'export default 1', shortCircuit: true };
     if (url === 'made:cjs') {
       return { format: 'commonjs', source: Buffer.from('exports.a = 2'), shortCircuit: true };
     }

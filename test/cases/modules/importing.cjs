@@ -30,17 +30,20 @@ const t = require('./tree.cjs')({
   'bad-syntax.mjs': 'let let;',
   'throws.mjs': 'console.log("runs once"); throw new RangeError("thrown");',
   'throws.cjs': 'throw new RangeError("thrown");',
-  'cycle-a.mjs': 'import { b } from "./cycle-b.mjs"; export function a() { return "a"; } export default b;',
+  'cycle-a.mjs':
+    'import { b } from "./cycle-b.mjs"; export function a() { return "a"; } export default b;',
   'cycle-b.mjs': 'import { a } from "./cycle-a.mjs"; export const b = a() + "b";',
   'live.mjs': 'export let n = 0; setImmediate(() => n++); await new Promise(setImmediate);',
-  'in-eval.cjs': 'module.exports = Promise.all([eval(`import("./url.mjs")`), Function(`return import("./url.mjs")`)()]);',
+  'in-eval.cjs':
+    'module.exports = Promise.all([eval(`import("./url.mjs")`), Function(`return import("./url.mjs")`)()]);',
   'node_modules/legacy/package.json': { main: 'lib' },
   'node_modules/legacy/lib/index.js': 'exports.legacy = true;',
   'node_modules/hollow/package.json': {},
   'node_modules/bad/package.json': '{',
 });
 const json = { with: { type: 'json' } };
-const plain = `./meta.mjs ./url.mjs ./url.mjs?a#b ./link.mjs .//url.mjs ./a%20b/中%23.mjs ./url ./folder . ./a%2fb
+const plain =
+  `./meta.mjs ./url.mjs ./url.mjs?a#b ./link.mjs .//url.mjs ./a%20b/中%23.mjs ./url ./folder . ./a%2fb
   ./value.json ./note.txt ./typed/a.js ./typed/bare ./typed/old.js ./plain/a.js ./detect-export.js
   ./detect-await.js ./detect-shadow.js ./detect-neither.js ./names.cjs ./long.cjs ./again.cjs ./null.cjs ./no-name.mjs
   ./no-cjs-name.mjs ./no-dependency.mjs ./no-dependency.mjs ./bad-syntax.mjs ./throws.mjs ./throws.mjs

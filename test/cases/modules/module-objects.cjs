@@ -1,7 +1,9 @@
 const Module = require('node:module');
 const t = require('./tree.cjs')({
-  'a.js': 'exports.early = 1; exports.b = require("./b"); exports.module = module; return; exports.late = 1;',
-  'b.js': 'exports.saw = { ...require("./a") }; exports.scope = [this === exports, arguments.length];',
+  'a.js':
+    'exports.early = 1; exports.b = require("./b"); exports.module = module; return; exports.late = 1;',
+  'b.js':
+    'exports.saw = { ...require("./a") }; exports.scope = [this === exports, arguments.length];',
   'throws.js': 'globalThis.runs = (globalThis.runs ?? 0) + 1; throw new Error("run " + runs);',
   'fresh.js': 'module.exports = {};',
   'asks.js': 'require("./absent");',
@@ -40,7 +42,8 @@ const t = require('./tree.cjs')({
 
   const { _load, _resolveFilename, wrap } = Module;
   const { _compile } = Module.prototype;
-  Module._load = (request, ...rest) => (request === 'virtual' ? 'made up' : _load(request, ...rest));
+  Module._load = (request, ...rest) =>
+    request === 'virtual' ? 'made up' : _load(request, ...rest);
   Module._resolveFilename = (request, ...rest) =>
     _resolveFilename(request.replace('@alias', './x'), ...rest);
   Module.prototype._compile = function (source, ...rest) {

@@ -55,7 +55,8 @@ const t = require('./tree.cjs')({
   },
   'own.js': name,
 });
-const subpaths = `c c.js deep/x twice/lib private/x up dots inner absolute url number folder slash/c.js
+const subpaths =
+  `c c.js deep/x twice/lib private/x up dots inner absolute url number folder slash/c.js
   space bare ../a a%2fb node_modules/x`.split(/\s+/);
 const requests = [
   ...Object.keys(packages),

@@ -19,7 +19,8 @@ const t = require('./tree.cjs')({
 });
 process.on('unhandledRejection', () => console.log('unhandled'));
 (async () => {
-  const names = `named.mjs named default.mjs flagged.mjs whole.mjs detected awaits.mjs imports-await.mjs
+  const names =
+    `named.mjs named default.mjs flagged.mjs whole.mjs detected awaits.mjs imports-await.mjs
     throws.mjs throws.mjs typed/a typed/bare typed/b.cjs`.split(/\s+/);
   for (const name of names) await t.attempt(name, () => t.require(`./${name}`));
   for (const step of [() => t.require('./back.cjs'), () => t.import('./outer.mjs')]) {

@@ -1,5 +1,15 @@
-const { SourceMap, findSourceMap, getSourceMapsSupport, setSourceMapsSupport } = require('node:module');
-const map = { version: 3, sources: ['src/a.ts'], names: ['original'], mappings: 'AAEA,SAASA,IACP;AAIF' };
+const {
+  SourceMap,
+  findSourceMap,
+  getSourceMapsSupport,
+  setSourceMapsSupport,
+} = require('node:module');
+const map = {
+  version: 3,
+  sources: ['src/a.ts'],
+  names: ['original'],
+  mappings: 'AAEA,SAASA,IACP;AAIF',
+};
 const code = 'function f(){return new Error().stack.split("\\n")[1]}\nglobalThis.frame = f();\n';
 const inline = `data:application/json;base64,${btoa(JSON.stringify(map))}`;
 const t = require('./tree.cjs')({
@@ -19,7 +29,14 @@ for (const name of ['a.js', 'b.mjs', 'absent.mjs', 'broken.mjs']) {
   t.show(globalThis.frame, findSourceMap(`${t.root}/${name}`)?.payload.sources);
 }
 const direct = new SourceMap(map);
-for (const [line, column] of [[0, 0], [0, 10], [0, 99], [1, 0], [9, 0], [-1, 0]]) {
+for (const [line, column] of [
+  [0, 0],
+  [0, 10],
+  [0, 99],
+  [1, 0],
+  [9, 0],
+  [-1, 0],
+]) {
   t.show(direct.findEntry(line, column), direct.findOrigin(line + 1, column + 1));
 }
 t.attempt('no payload', () => new SourceMap());

@@ -11,7 +11,7 @@ module.exports = (files) => {
   for (const [name, content] of Object.entries(all)) {
     const file = path.join(root, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    if (typeof content.link === "string") fs.symlinkSync(content.link, file);
+    if (typeof content.link === 'string') fs.symlinkSync(content.link, file);
     else fs.writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
   }
   const show = (...values) =>

@@ -12,7 +12,16 @@ function run(sandbox, ...scripts) {
   console.log(sandbox);
 }
 
-run({ a: 1 }, 'a++', 'b = 2', 'var c = 3, unset', 'function f() {}', 'let l = 4', 'l', 'this[0] = 5');
+run(
+  { a: 1 },
+  'a++',
+  'b = 2',
+  'var c = 3, unset',
+  'function f() {}',
+  'let l = 4',
+  'l',
+  'this[0] = 5',
+);
 run({ a: 1, 7: 2 }, 'Object.keys(this)', 'delete a', 'typeof a', '7 in this', 'delete this[7]');
 run({}, '"use strict"; nope = 1', '"use strict"; this.yes = 1', '"use strict"; yes = 2', 'absent');
 run({}, '"use strict"; nope = () => {}', '"use strict"; var v = 1; function g() {}');
@@ -27,7 +36,12 @@ run(
   'Object.getOwnPropertyDescriptor(this, "x")',
   'Object.defineProperty(this, "x", { value: 5 })',
 );
-run(Object.create({ inherited: 1 }), 'inherited', '"inherited" in this', 'Object.hasOwn(this, "inherited")');
+run(
+  Object.create({ inherited: 1 }),
+  'inherited',
+  '"inherited" in this',
+  'Object.hasOwn(this, "inherited")',
+);
 run(Object.freeze({ a: 1 }), 'a = 2; a', '"use strict"; a = 2', 'b = 1; b');
 run(
   {
@@ -53,6 +67,6 @@ console.log(vm.runInContext('[late, self === globalThis]', live), vm.createConte
 vm.runInContext('made = 1', live);
 delete live.made;
 console.log(vm.runInContext('typeof made', live));
-console.log(vm.isContext(live), vm.isContext({}), vm.runInContext('[]', live) instanceof Array);
+console.log(vm.isContext(live), vm.isContext({}), vm.runInContext("Array", live) === Array);
 const plain = vm.createContext(vm.constants.DONT_CONTEXTIFY);
 console.log(vm.runInContext('var v = 1; Object.freeze(this)', plain) === plain, plain.v);

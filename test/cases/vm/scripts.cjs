@@ -16,13 +16,25 @@ function stackOf(step) {
 }
 
 const counter = new vm.Script('this.n = (this.n ?? 0) + 1');
-console.log(counter.runInThisContext(), counter.runInThisContext(), counter.runInNewContext({ n: 9 }));
+console.log(
+  counter.runInThisContext(),
+  counter.runInThisContext(),
+  counter.runInNewContext({ n: 9 }),
+);
 console.log(new vm.Script('//# sourceMappingURL=a.map').sourceMapURL, Object.keys(counter));
 console.log(stackOf(() => vm.runInThisContext('a b', 'named.js')));
-console.log(stackOf(() => vm.runInNewContext('\n null.x', {}, { filename: 'named', lineOffset: 5 })));
-console.log(stackOf(() => vm.runInThisContext('null.x', { filename: 'named', columnOffset: 5, displayErrors: false })));
+console.log(
+  stackOf(() => vm.runInNewContext('\n null.x', {}, { filename: 'named', lineOffset: 5 })),
+);
+console.log(
+  stackOf(() =>
+    vm.runInThisContext('null.x', { filename: 'named', columnOffset: 5, displayErrors: false }),
+  ),
+);
 
-attempt('timeout', () => vm.runInNewContext('for (;;) try { for (;;); } catch {}', {}, { timeout: 5 }));
+attempt('timeout', () =>
+  vm.runInNewContext('for (;;) try { for (;;); } catch {}', {}, { timeout: 5 }),
+);
 attempt('in time', () => vm.runInThisContext('1', { timeout: 60000, breakOnSigint: true }));
 const spin = (timeout) => () => vm.runInThisContext('for (;;);', { timeout });
 attempt('outer', () => vm.runInNewContext('spin()', { spin: spin(60000) }, { timeout: 5 }));
@@ -34,9 +46,15 @@ for (const microtaskMode of [undefined, 'afterEvaluate']) {
   console.log(microtaskMode, sandbox.done);
 }
 attempt('microtask timeout', () =>
-  vm.runInNewContext('Promise.resolve().then(() => { for (;;); })', {}, { timeout: 5, microtaskMode: 'afterEvaluate' }),
+  vm.runInNewContext(
+    'Promise.resolve().then(() => { for (;;); })',
+    {},
+    { timeout: 5, microtaskMode: 'afterEvaluate' },
+  ),
 );
-attempt('no eval', () => vm.runInNewContext('eval("1")', {}, { contextCodeGeneration: { strings: false } }));
+attempt('no eval', () =>
+  vm.runInNewContext('eval("1")', {}, { contextCodeGeneration: { strings: false } }),
+);
 const wasm = 'new WebAssembly.Module(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])) && "compiled"';
 attempt('no wasm', () => vm.runInNewContext(wasm, {}, { contextCodeGeneration: { wasm: false } }));
 attempt('wasm', () => vm.runInNewContext(wasm));
@@ -55,7 +73,13 @@ const add = vm.compileFunction('return a + b + c + d', ['a', 'b'], {
 console.log(add(1, 2), add.cachedDataProduced, `${add}`);
 attempt('escape', () => vm.compileFunction('}); (function () {'));
 
-for (const options of [null, { filename: 1 }, { lineOffset: 0.5 }, { cachedData: 'x' }, { importModuleDynamically: 1 }]) {
+for (const options of [
+  null,
+  { filename: 1 },
+  { lineOffset: 0.5 },
+  { cachedData: 'x' },
+  { importModuleDynamically: 1 },
+]) {
   attempt('Script', () => new vm.Script('', options));
 }
 for (const options of [{ timeout: 0 }, { timeout: '1' }, { displayErrors: 1 }]) {
@@ -73,5 +97,7 @@ attempt('no object', () => vm.isContext(null));
 (async () => {
   await vm.runInThisContext('import("node:path")').catch((error) => console.log(error.code));
   const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-  console.log((await vm.runInNewContext('import("node:path")', {}, { importModuleDynamically })).sep);
+  console.log(
+    (await vm.runInNewContext('import("node:path")', {}, { importModuleDynamically })).sep,
+  );
 })();

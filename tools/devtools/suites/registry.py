@@ -7,6 +7,7 @@ from functools import partial
 from devtools.suites.cases import run_cases
 from devtools.suites.cli import run_cli_tests
 from devtools.suites.independence import check_independence
+from devtools.suites.programs import run_programs
 from devtools.suites.style import check_format, check_lint, check_types
 from devtools.suites.tally import Tally
 from devtools.suites.tidy import check_tidy
@@ -28,6 +29,7 @@ SUITES = {
     "unit": Suite(partial(run_unit_tests, "release"), "test/unit, on GoogleTest"),
     "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
     "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
+    "programs": Suite(run_programs, "test/programs: packages from npm, in both orderings"),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
     "cli-asan": Suite(partial(run_cli_tests, "asan"), "cli, under ASan and UBSan"),
