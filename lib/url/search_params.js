@@ -8,7 +8,7 @@ import { defineValues } from 'gyre:internal/properties';
 import { isObject } from 'gyre:internal/types';
 import { requireFunction } from 'gyre:internal/validate';
 import { parseForm, serializeForm } from 'gyre:url/form';
-import { customInspect, defineInterface } from 'gyre:web/interface';
+import { customInspect, defineInterface, refuseCloning } from 'gyre:web/interface';
 
 /**
  * What a URLSearchParams shares with the URL that it belongs to. The URL catches up only when it
@@ -295,4 +295,5 @@ export class URLSearchParams {
 }
 
 defineInterface(URLSearchParams);
+refuseCloning(URLSearchParams);
 defineValues(URLSearchParams.prototype, { [Symbol.iterator]: URLSearchParams.prototype.entries });

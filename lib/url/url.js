@@ -5,7 +5,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, missingArgs, notImplemented } from 'gyre:internal/errors';
 import * as ada from 'gyre:native/url';
-import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+import { customInspect, defineInterface, inspectFields, refuseCloning } from 'gyre:web/interface';
 
 /** Each native call leaves an `ada_url_components` here, with -1 for what is absent. */
 const offsets = new Int32Array(new ArrayBuffer(32));
@@ -269,6 +269,7 @@ export class URL {
 }
 
 defineInterface(URL);
+refuseCloning(URL);
 for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
   Object.defineProperty(URL, name, { enumerable: true });
 }

@@ -39,3 +39,11 @@ export function inspectFields(object, fields, depth, options, name = object.cons
   const inner = typeof options.depth === 'number' ? options.depth - 1 : options.depth;
   return `${name} ${inspect(fields, { ...options, depth: inner })}`;
 }
+
+/**
+ * Makes `structuredClone` throw, where it would return an empty object.
+ * @param {Function} Class
+ */
+export function refuseCloning(Class) {
+  Object.defineProperty(Class.prototype, cloneSelf, { value: undefined });
+}

@@ -1,4 +1,5 @@
 import { Buffer } from 'gyre:buffer/buffer';
+import { TextDecoder } from 'gyre:encoding/text_decoder';
 import { notImplemented } from 'gyre:internal/errors';
 
 /** @typedef {AsyncIterable<any>} Source */

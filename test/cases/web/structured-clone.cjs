@@ -13,6 +13,8 @@ attempt(
     throw structuredClone(new RangeError('copied'));
   },
   () => structuredClone(() => {}),
+  () => structuredClone([new URL('file:///')]),
+  () => structuredClone(new URLSearchParams()),
   () => structuredClone(1, { transfer: 1 }),
   () => structuredClone(1, { transfer: [{}] }),
   () => structuredClone(1, { transfer: [memory, memory] }),
