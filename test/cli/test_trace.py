@@ -4,6 +4,7 @@ import collections
 import json
 import os
 import pty
+import random
 import re
 import resource
 import signal
@@ -34,6 +35,30 @@ def starting(steps, *words):
 
 def records_of(page):
     return json.loads(re.search(r'id="records">(.*)</script>', page, re.DOTALL)[1])
+
+
+def random_promise(generator, depth):
+    """An expression that uses promises in some way, and logs as it goes."""
+    log = f"console.log({generator.randrange(1000)})"
+    if depth == 0:
+        return generator.choice(
+            ["Promise.resolve()", "Promise.reject()", "new Promise((go) => setImmediate(go))"]
+        )
+    one, two = (random_promise(generator, generator.randrange(depth)) for _ in range(2))
+    return generator.choice(
+        [
+            f"{one}.then(() => {log})",
+            f"{one}.catch(() => ({log}, {two}))",
+            f"{one}.finally(() => {log})",
+            f"Promise.all([{one}, {two}])",
+            f"Promise.race([{one}, 1, {two}])",
+            f"new Promise((go) => go({one}))",
+            f"new Promise((go) => queueMicrotask(() => go({log})))",
+            f"(async () => {{ await 1; {log}; await {one}; {log}; return {two}; }})()",
+            f"(async () => {{ await {{ then: (go) => go({one}) }}; {log}; }})()",
+            f"(async () => {{ for await (const _ of (async function* () {{ yield {one}; }})()) {log}; }})()",
+        ]
+    )
 
 
 class TraceTest(GyreTest):
@@ -241,6 +266,16 @@ class OrderingTest(TraceTest):
                         result = f"{run.stdout}exit {run.returncode}\n"
                         self.assertEqual(result, expected.read_text(encoding="utf-8"))
                         self.events()
+
+    def test_generated_promise_programs_keep_their_order_and_are_foretold(self):
+        generator = random.Random(1)
+        source = "\n".join(f"{random_promise(generator, 4)}.catch(() => {{}});" for _ in range(150))
+        plain = self.run_script(source)
+        self.assertGreater(len(plain.stdout.split()), 100)
+        self.assertEqual(self.run_script(source, "--trace-loop=t.json").stdout, plain.stdout)
+        jobs = [e for e in self.events() if e.get("cat") == "flow" and e["name"] != "setImmediate"]
+        queued, ran = ([job["id"] for job in jobs if job["ph"] == end] for end in "sf")
+        self.assertEqual(queued, ran)
 
 
 class JsonTest(TraceTest):

@@ -118,13 +118,19 @@ function drawSource(step) {
   fill(byId('source'), rows);
 }
 
+/** @param {Site} site */
+function placeOf([file, line]) {
+  if (sources.size === 1) return `line ${line}`;
+  return `${sources.get(file)?.name.split('/').at(-1)}:${line}`;
+}
+
 /**
  * @param {Item} item
  * @param {Step} step
  */
 function drawItem({ task, name, site, due, isUnreferenced }, step) {
-  const details = [site ? `${sources.get(site[0])?.name.split('/').at(-1)}:${site[1]}` : 'gyre'];
-  if (due !== undefined) details.push(`due at ${due} ms`);
+  const details = [site ? placeOf(site) : 'gyre'];
+  if (due !== undefined) details.push(`due ${due}`);
   if (isUnreferenced) details.push('unref');
   const row = create('li', task === 0 ? name : `#${task} ${name}`);
   row.append(create('small', details.join(', ')));
@@ -145,7 +151,8 @@ function drawSteps() {
   const first = Math.max(0, current - NEARBY_STEPS);
   const rows = steps.slice(first, current + NEARBY_STEPS).map((step, offset) => {
     const index = first + offset;
-    const row = create('button', '  '.repeat(step.depth) + captionOf(step), 'row');
+    const row = create('button', captionOf(step), 'row');
+row.style.setProperty('--depth', `${step.depth}`);
     Object.assign(row.dataset, { number: index + 1, kind: step.kind });
     row.tabIndex = -1;
     row.addEventListener('click', () => goTo(index));
