@@ -39,6 +39,11 @@ Queue QueueOf(TaskKind kind) {
   }
 }
 
+bool IsSigintListener(const uv_handle_t* handle) {
+  return handle != nullptr && handle->type == UV_SIGNAL &&
+         reinterpret_cast<const uv_signal_t*>(handle)->signum == SIGINT;
+}
+
 }  // namespace
 
 void Recorder::Start(Runtime& runtime, std::unique_ptr<TraceFile> file, std::unique_ptr<Form> form,
@@ -187,7 +192,7 @@ void Recorder::BeginRun(TaskId id) {
   if (entry->repeats) interval_start_ = runtime_->loop().queues().clock;
   if (story_) story_->BeginRun(*entry);
   // The script has taken the signal, and may well go on running.
-  if (entry->label == "SIGINT") ReportHolders(nullptr);
+  if (IsSigintListener(entry->handle)) ReportHolders(nullptr);
   ++entry->runs;
   if (entry->queue != Queue::kHandles) backlog_.StopWaiting(*entry);
   latest_site_ = entry->site;
@@ -275,6 +280,7 @@ void Recorder::EndBySignal(const Site* running_at) {
 
 void Recorder::ReportHolders(const Site* running_at) {
   if (!reports_holders_) return;
+  if (file_) file_->Flush();
   const Entry* running = running_.empty() ? nullptr : &running_.back();
   // A terminal has just echoed ^C.
   const std::string start = isatty(STDERR_FILENO) == 1 ? "\n" : "";

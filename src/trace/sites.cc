@@ -17,14 +17,19 @@ constexpr int kMaxFrames = 64;
 }  // namespace
 
 const Site* Sites::Here() {
-  std::optional<CallSite> call = CallSite::OfScript(isolate_);
+  const std::optional<CallSite> call = CallSite::OfScript(isolate_);
   if (!call) return nullptr;
-  const std::string api = InnermostScript().starts_with("gyre:") ? ApiName(isolate_) : "";
-  return Intern(*std::move(call), api.empty() ? "" : "inside " + api);
+  // Naming the function takes a second walk of the stack, so it is done once for each module of
+  // lib/ that a call reaches.
+  const std::string innermost = InnermostScript();
+  return Intern(*call, innermost, [&] {
+    const std::string api = innermost.starts_with("gyre:") ? ApiName(isolate_) : "";
+    return api.empty() ? api : "inside " + api;
+  });
 }
 
 const Site* Sites::OnBehalfOf(const Site* cause) {
-  return cause == nullptr ? nullptr : Intern(cause->call, "indirectly");
+  return cause == nullptr ? nullptr : Intern(cause->call, "", [] { return "indirectly"; });
 }
 
 std::string Sites::InnermostScript() const {
@@ -33,16 +38,14 @@ std::string Sites::InnermostScript() const {
   return name.IsEmpty() ? "" : ToUtf8(isolate_, name);
 }
 
-const Site* Sites::Intern(CallSite call, std::string route) {
-  std::string key =
-      std::to_string(call.line) + ":" + std::to_string(call.column) + ":" + route + ":" + call.file;
+template <class Route>
+const Site* Sites::Intern(const CallSite& call, const std::string& callee, Route route) {
+  std::string key = std::to_string(call.line) + ":" + std::to_string(call.column) + ":" + callee +
+                    ":" + call.file;
   if (const auto found = by_key_.find(key); found != by_key_.end()) return found->second;
   if (sites_.size() == kMaxSites) return nullptr;
-  const SourceFile& source = SourceOf(call);
-  sites_.push_back({.index = sites_.size(),
-                    .call = std::move(call),
-                    .route = std::move(route),
-                    .source = &source});
+  sites_.push_back(
+      {.index = sites_.size(), .call = call, .route = route(), .source = &SourceOf(call)});
   return by_key_[std::move(key)] = &sites_.back();
 }
 

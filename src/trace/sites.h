@@ -41,7 +41,8 @@ class Sites {
   [[nodiscard]] std::string InnermostScript() const;
 
  private:
-  const Site* Intern(CallSite call, std::string route);
+  template <class Route>
+  const Site* Intern(const CallSite& call, const std::string& callee, Route route);
   const SourceFile& SourceOf(const CallSite& call);
   std::optional<std::string> ReadText(const CallSite& call);
 
