@@ -24,6 +24,7 @@ void Handle::NotePhaseOfEvent() {
 void Handle::OnClosed() {
   Loop& owner = loop();
   const TaskId id = id_;
+  NotePhaseOfEvent();
   if (on_closed_) Emit(on_closed_);
   owner.Notify(&Observer::OnRetired, id);
   owner.handles_.erase(id);

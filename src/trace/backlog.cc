@@ -35,8 +35,9 @@ std::string Entry::Place() const {
 }
 
 std::string Entry::Describe() const {
+  if (number != 0) return Name() + " #" + std::to_string(number) + " from " + Place();
   if (queue == Queue::kNone) return Name();
-  return Name() + (number == 0 ? "" : " #" + std::to_string(number)) + " from " + Place();
+  return queue == Queue::kTicks ? "a tick of gyre's own" : "a promise job of gyre's own";
 }
 
 bool Entry::HoldsLoop() const {

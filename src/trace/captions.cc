@@ -22,13 +22,9 @@ std::string CaptionPhase(const Step& step) {
                                        : name + ": blocked for " + Milliseconds(step.blocked);
 }
 
-std::string CaptionDrain(const Backlog& backlog) {
-  const std::string waiting = DescribeDrainQueues(backlog);
-  return waiting.empty() ? "drain" : "drain: " + waiting;
-}
-
 std::string CaptionRun(const Entry& entry, const Backlog& backlog) {
-  const std::string text = "run " + entry.Describe();
+  std::string text = "run " + entry.Describe();
+  if (entry.number == 0) return text;
   if (entry.queue == Queue::kPool) {
     const auto spent = static_cast<double>(entry.pool_timing.finished - entry.pool_timing.started);
     return text + " (took " + Milliseconds(spent / 1e6) + " on the pool)";
@@ -50,7 +46,7 @@ std::string CaptionQueue(const Entry& entry) {
     case Queue::kTimers:
       return "arm " + entry.Describe() + ", due at " + Decimal(entry.due, 0) + " ms";
     case Queue::kPool:
-      return "start " + entry.Describe() + " on the thread pool";
+      return "start " + entry.Describe() + " (on the thread pool)";
     case Queue::kHandles:
       return "open " + entry.Describe();
     default:
@@ -78,11 +74,15 @@ std::string Caption(const Step& step, const Backlog& backlog) {
       return "turn " + std::to_string(step.turn);
     case StepKind::kPhase:
       return CaptionPhase(step);
-    case StepKind::kDrain:
-      return CaptionDrain(backlog);
+
     default:
       return "";
   }
+}
+
+std::string CaptionDrain(const Backlog& backlog) {
+  const std::string waiting = DescribeDrainQueues(backlog);
+  return waiting.empty() ? "drain" : "drain: " + waiting;
 }
 
 std::string CaptionEmptyPhase(const Step& phase, const Backlog& backlog) {

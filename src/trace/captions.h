@@ -12,6 +12,8 @@ namespace gyre::trace {
 // Empty for the kinds of step that bring their own text.
 std::string Caption(const Step& step, const Backlog& backlog);
 
+std::string CaptionDrain(const Backlog& backlog);
+
 // Why a phase ran no callback.
 std::string CaptionEmptyPhase(const Step& phase, const Backlog& backlog);
 

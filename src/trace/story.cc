@@ -63,7 +63,8 @@ void Story::TellHolders() {
   Write(step);
 }
 
-void Story::BeginDrain() { Open({.kind = StepKind::kDrain}); }
+// Its caption counts what waits now, not when it comes to be shown.
+void Story::BeginDrain() { Open({.kind = StepKind::kDrain, .text = CaptionDrain(backlog_)}); }
 
 void Story::EndDrain() { CloseThrough(StepKind::kDrain); }
 

@@ -194,6 +194,22 @@ class TextTest(TraceTest):
             "run nextTick #2 from script.cjs:2, indirectly", starting(steps, "run")
         )
 
+    def test_a_handle_closes_in_the_close_phase(self):
+        steps = self.steps("const watcher = require('fs').watch('.');\nwatcher.close();")
+        self.assertIn("    open fs.watch #1 from script.cjs:1", steps)
+        self.assertEqual(steps[steps.index("    closed fs.watch #1 from script.cjs:1") - 1], "  close")
+
+    def test_a_module_runs_inside_a_drain(self):
+        module = self.write("a.mjs", "process.nextTick(() => {});\nawait 0;")
+        self.assertEqual(
+            starting(steps_of(self.gyre("--trace-loop", module).stderr), "run")[1:],
+            [
+                "run a promise job of gyre's own",
+                "run await #2 from a.mjs:2 (ticks wait for the last job)",
+                "run nextTick #1 from a.mjs:1",
+            ],
+        )
+
     def test_a_flood_folds_but_its_count_and_output_stay(self):
         for schedule in ("process.nextTick", "setImmediate", "queueMicrotask"):
             with self.subTest(schedule):
@@ -276,6 +292,27 @@ class OrderingTest(TraceTest):
         jobs = [e for e in self.events() if e.get("cat") == "flow" and e["name"] != "setImmediate"]
         queued, ran = ([job["id"] for job in jobs if job["ph"] == end] for end in "sf")
         self.assertEqual(queued, ran)
+
+
+class DriverTest(TraceTest):
+    def test_times_are_on_the_virtual_clock(self):
+        run = self.run_script("setTimeout(() => {}, 3600000)", "--trace-loop", "--virtual-time")
+        self.assertRegex(run.stderr, r"\n360\d{4}\.\d\d +run setTimeout")
+
+    def test_each_explored_schedule_replays_under_a_trace(self):
+        source = """
+            setTimeout(() => console.log('timeout'));
+            setImmediate(() => console.log('immediate'));
+            require('fs').readFile(__filename, () => console.log('read'));
+        """
+        outcomes = json.loads(self.run_script(source, "--explore", "--json").stdout)["outcomes"]
+        self.assertGreater(len(outcomes), 2)
+        for outcome in outcomes:
+            schedule = f"--schedule={outcome['schedule']}"
+            printed = [f"stdout: {line}" for line in outcome["stdout"].splitlines()]
+            self.assertEqual(starting(self.steps(source, schedule), "stdout"), printed)
+            self.run_script(source, schedule, "--trace-loop=t.json")
+            self.assertIn("work", [event.get("cat") for event in self.events()])
 
 
 class JsonTest(TraceTest):
@@ -431,6 +468,8 @@ class WhyAliveTest(TraceTest):
             setTimeout(() => {}, 5e6).unref();
             clearTimeout(setTimeout(() => {}, 6e6));
             require('fs').readFile('fifo', () => {});
+            require('fs').watch('.');
+            require('fs').watch('.').unref();
             setImmediate(() => console.log('ready'));
         """
         report = self.interrupt(self.start(source, "--why-alive")).splitlines()
@@ -441,12 +480,22 @@ class WhyAliveTest(TraceTest):
                 "  timer      setInterval(60000 ms) from script.cjs:1",
                 "  timer      3 × setTimeout from script.cjs:2",
                 "  request    fs.readFile from script.cjs:5",
+                "  handle     fs.watch from script.cjs:6",
             ],
         )
 
     def test_says_where_a_busy_script_is(self):
         report = self.interrupt(self.start(SPIN, "--why-alive"))
         self.assertIn("  running    setTimeout(1 ms) #1 from script.cjs:1", report)
+
+    def test_a_listener_keeps_the_signal_until_it_is_removed(self):
+        listen = "process.once('SIGINT', () => setTimeout(() => console.log('heard'), 1));"
+        process = self.start(listen + WAIT, "--why-alive", "--trace-loop=t.json")
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.stdout.readline(), "heard\n")
+        report = self.interrupt(process)
+        self.assertEqual(report.count("setInterval(1000000 ms) from script.cjs:1"), 2)
+        self.assertIn("ended by SIGINT", self.events()[-1]["args"]["text"])
 
     def test_sigterm_gets_the_report_too(self):
         report = self.interrupt(self.start(WAIT, "--why-alive"), signal.SIGTERM)
