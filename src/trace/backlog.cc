@@ -80,7 +80,7 @@ void Backlog::StopWaiting(Entry& entry) {
 
 void Backlog::Remove(Entry& entry) {
   StopWaiting(entry);
-  entries_.erase(TaskId{entry.id});
+  entries_.erase(entries_.find(entry.id));
 }
 
 std::size_t Backlog::CountHolders(Queue queue) const {

@@ -25,6 +25,7 @@ std::string Escape(std::string_view text, Predicate needs_escape) {
   for (std::size_t end = 0; end < text.size();) {
     const std::size_t start = end;
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): in ICU's macro.
     U8_NEXT(text, end, text.size(), code);
     if (code < 0) {
       escaped += "\uFFFD";
