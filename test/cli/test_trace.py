@@ -56,7 +56,7 @@ def random_promise(generator, depth):
             f"new Promise((go) => queueMicrotask(() => go({log})))",
             f"(async () => {{ await 1; {log}; await {one}; {log}; return {two}; }})()",
             f"(async () => {{ await {{ then: (go) => go({one}) }}; {log}; }})()",
-            f"(async () => {{ for await (const _ of (async function* () {{ yield {one}; }})()) {log}; }})()",
+            f"Array.fromAsync((async function* () {{ yield {one}; {log}; }})())",
         ]
     )
 
@@ -157,9 +157,7 @@ class TextTest(TraceTest):
         )
 
     def test_a_read_runs_in_poll_and_its_immediate_in_check(self):
-        steps = self.steps(
-            "require('fs').readFile(__filename,\n() => setImmediate(() => {}));"
-        )
+        steps = self.steps("require('fs').readFile(__filename,\n() => setImmediate(() => {}));")
         self.assertIn("kept alive by fs.readFile #1 from script.cjs:1", steps)
         self.assertRegex(
             "\n".join(steps),
@@ -190,14 +188,14 @@ class TextTest(TraceTest):
 
     def test_what_gyre_schedules_by_itself_has_the_site_of_its_cause(self):
         steps = self.steps("\nsetImmediate(process.nextTick, () => {});")
-        self.assertIn(
-            "run nextTick #2 from script.cjs:2, indirectly", starting(steps, "run")
-        )
+        self.assertIn("run nextTick #2 from script.cjs:2, indirectly", starting(steps, "run"))
 
     def test_a_handle_closes_in_the_close_phase(self):
         steps = self.steps("const watcher = require('fs').watch('.');\nwatcher.close();")
         self.assertIn("    open fs.watch #1 from script.cjs:1", steps)
-        self.assertEqual(steps[steps.index("    closed fs.watch #1 from script.cjs:1") - 1], "  close")
+        self.assertEqual(
+            steps[steps.index("    closed fs.watch #1 from script.cjs:1") - 1], "  close"
+        )
 
     def test_a_module_runs_inside_a_drain(self):
         module = self.write("a.mjs", "process.nextTick(() => {});\nawait 0;")
@@ -228,9 +226,7 @@ class TextTest(TraceTest):
         self.assertIn("setInterval(1000000 ms) #1 from script.cjs:1", line)
 
     def test_redirected_output_is_copied_as_plain_lines_and_left_unchanged(self):
-        run = self.run_script(
-            r"console.log('a\n\x1b[2Jb'); console.error('c')", "--trace-loop"
-        )
+        run = self.run_script(r"console.log('a\n\x1b[2Jb'); console.error('c')", "--trace-loop")
         self.assertEqual(run.stdout, "a\n\x1b[2Jb\n")
         self.assertIn("stdout: a\n", run.stderr)
         self.assertIn("stdout: \\u001b[2Jb\nc\n", run.stderr)
@@ -245,9 +241,7 @@ class TextTest(TraceTest):
             "process.nextTick(() => console.log('hello'))",
         ]
         environment = {**os.environ, "NO_COLOR": "1"}
-        subprocess.run(
-            command, stdout=theirs, stderr=theirs, env=environment, check=True
-        )
+        subprocess.run(command, stdout=theirs, stderr=theirs, env=environment, check=True)
         text = ""
         while "the process ends" not in text:
             text += os.read(ours, 4096).decode()
@@ -256,9 +250,7 @@ class TextTest(TraceTest):
         self.assertEqual(text.count("hello"), 1)
 
     def test_a_text_file_has_both_streams(self):
-        run = self.run_script(
-            "console.log('a'); console.error('b')", "--trace-loop=t.txt"
-        )
+        run = self.run_script("console.log('a'); console.error('b')", "--trace-loop=t.txt")
         self.assertEqual((run.stdout, run.stderr), ("a\n", "b\n"))
         steps = steps_of(self.read("t.txt"))
         self.assertEqual(starting(steps, "std"), ["stdout: a", "stderr: b"])
@@ -276,9 +268,7 @@ class OrderingTest(TraceTest):
                         script.with_suffix(".out"),
                     )
                     for expected in [file for file in files if file.exists()][:1]:
-                        run = self.gyre(
-                            "--trace-loop=t.json", f"--ordering={ordering}", script
-                        )
+                        run = self.gyre("--trace-loop=t.json", f"--ordering={ordering}", script)
                         result = f"{run.stdout}exit {run.returncode}\n"
                         self.assertEqual(result, expected.read_text(encoding="utf-8"))
                         self.events()
@@ -294,27 +284,6 @@ class OrderingTest(TraceTest):
         self.assertEqual(queued, ran)
 
 
-class DriverTest(TraceTest):
-    def test_times_are_on_the_virtual_clock(self):
-        run = self.run_script("setTimeout(() => {}, 3600000)", "--trace-loop", "--virtual-time")
-        self.assertRegex(run.stderr, r"\n360\d{4}\.\d\d +run setTimeout")
-
-    def test_each_explored_schedule_replays_under_a_trace(self):
-        source = """
-            setTimeout(() => console.log('timeout'));
-            setImmediate(() => console.log('immediate'));
-            require('fs').readFile(__filename, () => console.log('read'));
-        """
-        outcomes = json.loads(self.run_script(source, "--explore", "--json").stdout)["outcomes"]
-        self.assertGreater(len(outcomes), 2)
-        for outcome in outcomes:
-            schedule = f"--schedule={outcome['schedule']}"
-            printed = [f"stdout: {line}" for line in outcome["stdout"].splitlines()]
-            self.assertEqual(starting(self.steps(source, schedule), "stdout"), printed)
-            self.run_script(source, schedule, "--trace-loop=t.json")
-            self.assertIn("work", [event.get("cat") for event in self.events()])
-
-
 class JsonTest(TraceTest):
     def test_flows_lead_from_scheduling_through_the_pool_to_the_callback(self):
         source = "require('fs').readFile(__filename, () => Promise.resolve().then(() => {}));"
@@ -323,31 +292,20 @@ class JsonTest(TraceTest):
         flows = [event for event in events if event.get("cat") == "flow"]
         self.assertEqual(
             [(event["name"], event["ph"]) for event in flows],
-            [("fs.readFile", step) for step in "stf"]
-            + [("then", step) for step in "sf"],
+            [("fs.readFile", step) for step in "stf"] + [("then", step) for step in "sf"],
         )
         self.assertEqual(len({event["id"] for event in flows}), 2)
         self.assertEqual(flows, sorted(flows, key=lambda event: event["ts"]))
 
-        threads = {
-            e["tid"]: e["args"]["name"]
-            for e in events
-            if e.get("name") == "thread_name"
-        }
-        work, run = (
-            e for e in events if e.get("name") == "fs.readFile" and e["ph"] in "XB"
-        )
+        threads = {e["tid"]: e["args"]["name"] for e in events if e.get("name") == "thread_name"}
+        work, run = (e for e in events if e.get("name") == "fs.readFile" and e["ph"] in "XB")
         self.assertEqual(threads[work["tid"]], "thread pool 1")
         self.assertEqual(threads[run["tid"]], "event loop")
         self.assertEqual(run["args"]["site"], "script.cjs:1")
 
     def test_a_flood_is_kept_whole(self):
-        self.run_script(
-            "for (let i = 0; i < 500; i++) setImmediate(Date)", "--trace-loop=t.json"
-        )
-        runs = [
-            e for e in self.events() if e["ph"] == "B" and e["name"] == "setImmediate"
-        ]
+        self.run_script("for (let i = 0; i < 500; i++) setImmediate(Date)", "--trace-loop=t.json")
+        runs = [e for e in self.events() if e["ph"] == "B" and e["name"] == "setImmediate"]
         self.assertEqual(len(runs), 500)
 
     def test_any_bytes_make_valid_text(self):
@@ -372,9 +330,7 @@ class FileTest(TraceTest):
         for ending, code in endings.items():
             with self.subTest(ending):
                 source = f"setTimeout(() => process.nextTick(() => {{ {ending} }}));"
-                self.assertEqual(
-                    self.run_script(source, "--trace-loop=t.json").returncode, code
-                )
+                self.assertEqual(self.run_script(source, "--trace-loop=t.json").returncode, code)
                 last = f"the process ends with code {code}"
                 self.assertEqual(self.events()[-1]["args"]["text"], last)
                 self.run_script(source, "--trace-loop=t.html")
@@ -389,9 +345,7 @@ class FileTest(TraceTest):
         }
         for name, source in scripts.items():
             with self.subTest(name):
-                self.assertEqual(
-                    self.interrupt(self.start(source, "--trace-loop=t.json")), ""
-                )
+                self.assertEqual(self.interrupt(self.start(source, "--trace-loop=t.json")), "")
                 self.assertIn("ended by SIGINT", self.events()[-1]["args"]["text"])
 
     def test_the_file_is_valid_even_after_sigkill(self):

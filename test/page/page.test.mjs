@@ -53,7 +53,8 @@ async function open(context, source, { name = 'script.cjs', words = [name], hash
 const text = (page, selector) => page.locator(selector).textContent();
 const texts = (page, selector) => page.locator(selector).allTextContents();
 const stepNumber = async (page) => Number(await page.inputValue('#scrubber'));
-const goToStep = (page, caption) => page.locator('#steps .row', { hasText: caption }).first().click();
+const goToStep = (page, caption) =>
+  page.locator('#steps .row', { hasText: caption }).first().click();
 
 test('a step shows its source line, phase, queues and the output so far', async (context) => {
   const page = await open(context, TWO_TIMERS);

@@ -152,7 +152,7 @@ function drawSteps() {
   const rows = steps.slice(first, current + NEARBY_STEPS).map((step, offset) => {
     const index = first + offset;
     const row = create('button', captionOf(step), 'row');
-row.style.setProperty('--depth', `${step.depth}`);
+    row.style.setProperty('--depth', `${step.depth}`);
     Object.assign(row.dataset, { number: index + 1, kind: step.kind });
     row.tabIndex = -1;
     row.addEventListener('click', () => goTo(index));

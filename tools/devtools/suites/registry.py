@@ -7,6 +7,7 @@ from functools import partial
 from devtools.suites.cases import run_cases
 from devtools.suites.cli import run_cli_tests
 from devtools.suites.independence import check_independence
+from devtools.suites.page import run_page_tests
 from devtools.suites.programs import run_programs
 from devtools.suites.style import check_format, check_lint, check_types
 from devtools.suites.tally import Tally
@@ -34,6 +35,7 @@ SUITES = {
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
     "cli-asan": Suite(partial(run_cli_tests, "asan"), "cli, under ASan and UBSan"),
     "tidy": Suite(check_tidy, "clang-tidy"),
+    "page": Suite(run_page_tests, "the page of --trace-loop, in Chromium", is_default=False),
 }
 
 DEFAULT_SUITES = [name for name, suite in SUITES.items() if suite.is_default]

@@ -45,7 +45,11 @@ def check_lint() -> Tally:
 
 def check_types() -> Tally:
     build("release", ["gyre"], quiet=True)  # For the declarations of the native modules.
-    return check("tsc", [npm_program("tsc")]) + check("mypy", [TOOLCHAIN / "bin" / "mypy"])
+    return (
+        check("tsc", [npm_program("tsc")])
+        + check("tsc, trace page", [npm_program("tsc"), "--project", "src/trace/page"])
+        + check("mypy", [TOOLCHAIN / "bin" / "mypy"])
+    )
 
 
 def fix_style(paths: Sequence[Path]) -> Tally:
