@@ -56,7 +56,8 @@ export class StreamHandle {
   }
 
   readStart() {
-    if (this.isReading || this.isClosed) return 0;
+    if (this.isClosed) return native.NOT_CONNECTED;
+    if (this.isReading) return 0;
     const status = native.startReading(this.id);
     this.isReading = status === 0;
     return status;

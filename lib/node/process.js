@@ -4,6 +4,7 @@ import { defineLazy } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/process';
 import { hrtime, uptime } from 'gyre:process/clock';
+import { makeEnvironment } from 'gyre:process/environment';
 import { exit, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
 import { process } from 'gyre:process/object';
 import { outputStreams } from 'gyre:process/output';
@@ -18,7 +19,16 @@ const NODE_VERSION = '26.15.1';
 
 /** Modules that load on the first call of one of these exports. */
 const LAZY_METHODS = {
-  'gyre:process/control': ['_rawDebug', 'binding', 'chdir', 'dlopen', 'ref', 'umask', 'unref'],
+  'gyre:process/control': [
+    '_rawDebug',
+    'binding',
+    'chdir',
+    'dlopen',
+    'ref',
+    'setSourceMapsEnabled',
+    'umask',
+    'unref',
+  ],
   'gyre:process/credentials': ['initgroups', 'setegid', 'seteuid', 'setgid', 'setgroups', 'setuid'],
   'gyre:process/env_file': ['loadEnvFile'],
   'gyre:process/execve': ['execve'],
@@ -63,6 +73,7 @@ Object.defineProperties(process, {
   stdin: computed(() => stdio().getStdin()),
   stdout: computed(() => outputStreams[1] ?? stdio().openOutput(1)),
   stderr: computed(() => outputStreams[2] ?? stdio().openOutput(2)),
+  sourceMapsEnabled: computed(() => loadBuiltin('gyre:process/control').areSourceMapsEnabled()),
   exitCode: { get: getExitCode, set: setExitCode, enumerable: true },
   _exiting: { get: hasBegunExit, set() {}, enumerable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'process', writable: true, configurable: true },
@@ -119,7 +130,7 @@ process.on('removeListener', forSignals('afterListenerRemoved'));
 export function initializeProcess() {
   Object.defineProperty(process, 'pid', { value: native.pid() });
   const execPath = native.execPath() || launch.argv0;
-  process.env = native.newEnvironment();
+  process.env = makeEnvironment();
   process.execPath = execPath;
   process.execArgv = launch.execArgv;
   process.argv0 = launch.argv0;

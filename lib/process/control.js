@@ -1,5 +1,6 @@
 // The small and seldom used methods of `process`.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
 import { formatList } from 'gyre:internal/inspect/format';
 import { requireString, requireUint32 } from 'gyre:internal/validate';
@@ -53,4 +54,13 @@ export function binding() {
 
 export function dlopen() {
   throw notImplemented('process.dlopen');
+}
+
+const sourceMaps = () => loadBuiltin('gyre:modules/source_maps/registry');
+
+export const areSourceMapsEnabled = () => sourceMaps().getSourceMapsSupport().enabled;
+
+/** @param {unknown} enabled */
+export function setSourceMapsEnabled(enabled) {
+  sourceMaps().setSourceMapsSupport(enabled, { nodeModules: enabled, generatedCode: enabled });
 }

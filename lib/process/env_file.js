@@ -13,7 +13,10 @@ const USAGE_EXIT_CODE = 9;
 /** A quoted value may span lines. An unquoted one ends at a comment. */
 const ASSIGNMENT = /^([^=\n#]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
 
-/** @param {unknown} content */
+/**
+ * @param {unknown} content
+ * @returns {Record<string, string>} In order of name.
+ */
 export function parseEnv(content) {
   requireString(content, 'content');
   /** @type {Record<string, string>} */
@@ -25,17 +28,22 @@ export function parseEnv(content) {
       variables[name] = double?.replaceAll('\\n', '\n') ?? single ?? backtick ?? bare.trim();
     }
   }
-  return variables;
+  const sorted = Object.keys(variables).sort();
+  return Object.setPrototypeOf(
+    Object.fromEntries(sorted.map((name) => [name, variables[name]])),
+    null,
+  );
 }
 
 /** @param {unknown} path */
 function readVariables(path) {
   if (typeof path === 'number') throw invalidArgType('path', ['string', 'Buffer', 'URL'], path);
-  const content = loadBuiltin('gyre:node/fs').default.readFileSync(path, 'utf8');
-  if (content.includes('\0')) {
-    throw invalidArgValue('path', path, 'must name a UTF-8 file, and this looks like UTF-16');
+  const bytes = loadBuiltin('gyre:node/fs').default.readFileSync(path);
+  // Read as it is, such a file would give wrong passwords or no variables, and no sign of why.
+  if (bytes.includes(0) || !loadBuiltin('gyre:buffer/examine').isUtf8(bytes)) {
+    throw invalidArgValue('path', path, 'must name a file saved as UTF-8');
   }
-  return parseEnv(content);
+  return parseEnv(bytes.toString());
 }
 
 /** @param {Record<string, string>} variables */

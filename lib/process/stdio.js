@@ -35,7 +35,7 @@ function stopReadingWhenPaused(socket) {
 }
 
 function makeInput() {
-  switch (descriptorType(0)) {
+  switch (process.channel?.fd === 0 ? 'channel' : descriptorType(0)) {
     case 'tty':
       return stopReadingWhenPaused(new (loadBuiltin('gyre:tty/read_stream').ReadStream)(0));
     case 'pipe':
@@ -46,7 +46,7 @@ function makeInput() {
     case 'file':
       return loadBuiltin('gyre:node/fs').default.createReadStream('', { fd: 0, autoClose: false });
     default:
-      // A folder, say.
+      // The channel to the parent, or something that cannot be read, such as a folder.
       return Readable.from([], { objectMode: false });
   }
 }

@@ -2,10 +2,19 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, missingArgs } from 'gyre:internal/errors';
+import { defineValues } from 'gyre:internal/properties';
 import { isArrayBuffer } from 'gyre:internal/types';
 import { untransferable } from 'gyre:internal/untransferable';
 import { clone } from 'gyre:native/clone';
+import { environmentPrototype } from 'gyre:process/environment';
 import { cloneSelf } from 'gyre:web/interface';
+
+// V8 takes process.env for a host object.
+defineValues(environmentPrototype, {
+  [cloneSelf]() {
+    return { ...this };
+  },
+});
 
 /** @param {string} message */
 function dataCloneError(message) {

@@ -19,7 +19,10 @@ namespace {
 
 // Newer than the headers that gyre is built against.
 constexpr int kClonePidfd = 0x1000;
-constexpr int kCloseRangeCall = 436;
+
+// As in Node, a child gets none of the low descriptors that gyre inherited, such as a parent's
+// pipes. It does get the high ones, which is where a shell puts `<(command)`.
+constexpr int kLastWithheldFd = 15;
 
 constexpr std::size_t kStackSize = std::size_t{64} * 1024;
 
@@ -88,8 +91,7 @@ class Starter {
       // Few programs cope with standard streams that do not block.
       if (fd <= STDERR_FILENO) fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) & ~O_NONBLOCK);
     }
-    // Where the kernel lacks this call, exec still closes those that gyre opened.
-    syscall(kCloseRangeCall, count, ~0U, 0);
+    for (int fd = count; fd <= kLastWithheldFd; ++fd) fcntl(fd, F_SETFD, FD_CLOEXEC);
     return true;
   }
 
@@ -135,6 +137,11 @@ void KeepExitStatuses() {
 // Returns once the program has started, or has failed to.
 int Start(const Command& command, std::vector<int> sources, Child& child) {
   KeepExitStatuses();
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return -errno;
+  const UniqueFd exec_done(ends[0]);
+  UniqueFd until_exec(ends[1]);
+
   Starter starter(command, std::move(sources));
   // exec copies the arguments to the stack to run a script that has no #! line.
   const std::size_t stack_size = kStackSize + (command.args.size() * 2 * sizeof(char*));
@@ -150,6 +157,12 @@ int Start(const Command& command, std::vector<int> sources, Child& child) {
                           CLONE_VM | CLONE_VFORK | kClonePidfd | SIGCHLD, &starter, &pidfd);
   const int error = pid < 0 ? errno : starter.error();
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+
+  // `clone` returns before exec has closed the child's copies of our descriptors. Until it has, a
+  // port or a lock that the script gives up would still be held.
+  until_exec = {};
+  char unused = 0;
+  TEMP_FAILURE_RETRY(read(exec_done.get(), &unused, 1));
 
   if (pid < 0) return -error;
   child.pidfd = UniqueFd(pidfd);

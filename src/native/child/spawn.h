@@ -51,7 +51,7 @@ struct Ending {
   int signal = 0;
 };
 
-// The program starts with every signal unblocked and at its default, and no other descriptor.
+// The program starts with every signal unblocked and at its default.
 Child Spawn(const Command& command);
 
 // Waits for a child to end, and frees its id.

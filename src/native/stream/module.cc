@@ -98,6 +98,7 @@ void DefineStream(Module& module) {
   module.Harmless<&Descriptor>("descriptor");
   module.Harmless<&MarkShared>("markShared");
   module.Constant("END_OF_STREAM", UV_EOF);
+  module.Constant("NOT_CONNECTED", UV_ENOTCONN);
 }
 
 }  // namespace gyre
