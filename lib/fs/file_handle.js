@@ -48,9 +48,12 @@ const reporting =
 
 /** @type {typeof transfers.read} Unlike `fs.read`, it takes an offset alone and a null length. */
 const readLoosely = (fd, buffer, offset, length, position) => {
-  if (!ArrayBuffer.isView(buffer)) return transfers.read(fd, buffer);
-  if (typeof offset === 'object' && offset !== null) return transfers.read(fd, buffer, offset);
-  return transfers.read(fd, buffer, offset, length ?? undefined, position);
+  const loosen = (/** @type {any} */ options) =>
+    options?.length === null ? { ...options, length: undefined } : options;
+  if (!ArrayBuffer.isView(buffer)) return transfers.read(fd, loosen(buffer));
+  if (typeof offset === 'object' && offset !== null)
+    return transfers.read(fd, buffer, loosen(offset));
+  return transfers.readToBuffer(fd, buffer, offset, length ?? undefined, position);
 };
 
 const read = reporting(readLoosely, 'bytesRead', 'buffer');

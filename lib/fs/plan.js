@@ -202,9 +202,10 @@ export function callbackForm(name, load, callbackName = 'cb') {
   const form = {
     [name](/** @type {any[]} */ ...args) {
       operation ??= load();
-      // The callback takes the place of the first optional argument that is left out.
-      let place = operation.length;
-      while (place < args.length - 1 && typeof args[place] !== 'function') place++;
+      // Optional arguments may be left out before the callback, and stray ones may follow it.
+      const required = operation.length;
+      let place = Math.max(args.length - 1, required);
+      while (place > required && typeof args[place] !== 'function') place--;
       const callback = args[place];
       const plan = operation(...(typeof callback === 'function' ? args.slice(0, place) : args));
       requireFunction(callback, callbackName);

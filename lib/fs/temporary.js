@@ -6,15 +6,30 @@ import { namer } from 'gyre:fs/names';
 import { call } from 'gyre:fs/plan';
 import * as native from 'gyre:native/fs';
 import { resolve } from 'gyre:path/posix';
+import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {import('gyre:fs/plan').Operation} Operation */
 
-export const mkdtemp = namer(native.mkdtemp, (prefix) => toPath(prefix, 'prefix'));
+let hasWarned = false;
+
+/** @param {unknown} value */
+function toPrefix(value) {
+  const prefix = toPath(value, 'prefix');
+  if (!hasWarned && toRaw(prefix).endsWith('X')) {
+    hasWarned = true;
+    emitWarning(
+      'mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html',
+    );
+  }
+  return prefix;
+}
+
+export const mkdtemp = namer(native.mkdtemp, toPrefix);
 
 /** @type {Operation} */
 export function mkstemp(prefix, options = undefined) {
   const { encoding } = toOptions(options);
-  return call(native.mkstemp, [toPath(prefix, 'prefix'), needsRaw(encoding)], ({ path, fd }) => ({
+  return call(native.mkstemp, [toPrefix(prefix), needsRaw(encoding)], ({ path, fd }) => ({
     path: encodeName(path, encoding),
     fd,
   }));
@@ -27,7 +42,7 @@ export function mkstemp(prefix, options = undefined) {
 export function mkdtempWithRemoval(prefix, options = undefined) {
   const { encoding } = toOptions(options);
   const base = toRaw(resolve());
-  return call(native.mkdtemp, [toPath(prefix, 'prefix'), true], (raw) => ({
+  return call(native.mkdtemp, [toPrefix(prefix), true], (raw) => ({
     path: needsRaw(encoding) ? encodeName(raw, encoding) : textOf(raw),
     removal: () => rm(fromRaw(resolve(base, raw)), { recursive: true, force: true }),
   }));

@@ -46,7 +46,7 @@ const isGone = (error) => error.code === 'ENOENT' || error.code === 'ENOTDIR';
 
 /**
  * The kernel watches one folder at a time, so a recursive watcher has a tree of these.
- * @typedef {{ id: number, children: Map<string, Watch> }} Watch
+ * @typedef {{ id: number, children: Map<string, Watch>, hasNamesake: boolean }} Watch
  */
 
 class FSWatcher extends EventEmitter {
@@ -102,7 +102,7 @@ class FSWatcher extends EventEmitter {
     );
     if (!this.#holdsLoop) native.setWatchHoldsLoop(id, false);
     /** @type {Watch} */
-    const watch = { id, children: new Map() };
+    const watch = { id, children: new Map(), hasNamesake: false };
     return watch;
   }
 
@@ -120,6 +120,7 @@ class FSWatcher extends EventEmitter {
     const { names, types } = /** @type {any} */ (
       native.readdir(this.#pathOf(folder), false, true, undefined)
     );
+    watch.hasNamesake = names.includes(basename(folder));
     for (const [index, name] of names.entries()) {
       found.push(join(folder, name));
       if (types.charCodeAt(index) === UV_DIRENT_DIR) this.#descend(watch, folder, name, found);
@@ -156,18 +157,38 @@ class FSWatcher extends EventEmitter {
     // A new folder may have been filled before it could be watched.
     const found = [path];
     try {
-      if (isRename) {
-        const stats = takeStats(native.lstat(this.#pathOf(path), true, undefined));
-        // libuv reports a change to a folder itself under its own name, as its parent's watch does.
-        if (folder !== '' && name === basename(folder) && stats === undefined) return;
-        this.#unwatch(watch.children.get(name));
-        watch.children.delete(name);
-        if (stats?.isDirectory()) this.#descend(watch, folder, name, found);
-      }
+      if (isRename && !this.#track(watch, folder, name, found)) return;
     } catch (error) {
       if (!isGone(error)) this.emit('error', error);
     }
     for (const each of found) this.#report(isRename, each);
+  }
+
+  /**
+   * Brings the tree up to date with a name that may have come or gone.
+   * @param {Watch} watch
+   * @param {string} folder
+   * @param {string} name
+   * @param {string[]} found
+   * @returns {boolean} False for an event about the folder itself, which libuv reports under the
+   *   folder's own name, and which the watch on its parent reports too.
+   */
+  #track(watch, folder, name, found) {
+    const stats = takeStats(native.lstat(this.#pathOf(join(folder, name)), true, undefined));
+    if (name === basename(folder)) {
+      if (stats === undefined && !watch.hasNamesake) return false;
+      watch.hasNamesake = stats !== undefined;
+    }
+    const old = watch.children.get(name);
+    watch.children.delete(name);
+    try {
+      // libuv calls a change of a folder's mode or times a rename too; its entries are then not new.
+      if (stats?.isDirectory()) this.#descend(watch, folder, name, old === undefined ? found : []);
+    } finally {
+      // Only now, so that a folder that is still the same is never unwatched.
+      this.#unwatch(old);
+    }
+    return true;
   }
 
   /**

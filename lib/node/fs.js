@@ -28,6 +28,17 @@ function throwIfFailed(error) {
 
 const streams = () => loadBuiltin('gyre:fs/streams');
 
+// Plain functions, since scripts also call these two with `new`.
+/** @param {[unknown, unknown]} args */
+function createReadStream(...args) {
+  return streams().ReadStream(...args);
+}
+
+/** @param {[unknown, unknown]} args */
+function createWriteStream(...args) {
+  return streams().WriteStream(...args);
+}
+
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const functions = {
   close: (fd, callback = throwIfFailed) => closeThen(fd, callback),
@@ -43,8 +54,8 @@ const functions = {
     const remove = () => runNow(removal());
     return { path, remove, [Symbol.dispose]: remove };
   },
-  createReadStream: (path, options) => streams().ReadStream(path, options),
-  createWriteStream: (path, options) => streams().WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   watch: (path, options, listener) => loadBuiltin('gyre:fs/watch').watch(path, options, listener),
   watchFile: (path, options, listener) =>
     loadBuiltin('gyre:fs/watch_file').watchFile(path, options, listener),

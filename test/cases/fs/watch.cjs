@@ -29,6 +29,11 @@ function eventFor(watcher, wanted, change) {
     eventFor(deep, 'x/y/z/new', () => fs.writeFileSync('dir/x/y/z/new', '')),
   );
   await check('removed', () => eventFor(deep, 'sub/b.js', () => fs.rmSync('dir/sub/b.js')));
+  await check('namesake', () =>
+    eventFor(deep, 'sub/sub', () => fs.writeFileSync('dir/sub/sub', '')),
+  );
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  await check('its removal', () => eventFor(deep, 'sub/sub', () => fs.rmSync('dir/sub/sub')));
   deep.close();
 
   const controller = new AbortController();
