@@ -33,7 +33,10 @@ std::string Visible(std::string_view line) {
       shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
     }
   }
-  return line.size() > kMaxLineSize ? shown + "..." : shown;
+  if (line.size() > kMaxLineSize) return shown + "...";
+  // A last space would hide one too, unless it only follows a diff's sign.
+  if (shown.size() > 2 && shown.ends_with(' ')) shown.replace(shown.size() - 1, 1, "\\x20");
+  return shown;
 }
 
 std::string Section(const std::string& title, const auto& lines) {

@@ -103,6 +103,10 @@ TEST(Verdict, ExplainsFromTheNearestResultAndSpellsOutControlCharacters) {
             "    - b\n    + b\\x0d\n      exit 0\n  stderr:\n    why\n");
 }
 
+TEST(Verdict, ShowsASpaceAtTheEndOfALine) {
+  EXPECT_TRUE(ExplainFailure({.out = "a\n"}, Outcomes{{"a \n", 0}}).contains("- a\\x20\n"));
+}
+
 class CasesTest : public testing::Test {
  protected:
   // Each case as "script ordering expected_file", or else the error.
