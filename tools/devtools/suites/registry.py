@@ -30,7 +30,7 @@ SUITES = {
     "unit": Suite(partial(run_unit_tests, "release"), "test/unit, on GoogleTest"),
     "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
     "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
-    "programs": Suite(run_programs, "test/programs: packages from npm, in both orderings"),
+    "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
     "cli-asan": Suite(partial(run_cli_tests, "asan"), "cli, under ASan and UBSan"),
