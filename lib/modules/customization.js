@@ -162,7 +162,9 @@ export function resolveForRequire(request, parent, options, isMain = false) {
     ownFilename = Module._resolveFilename(last, parent, isMain, { ...options, conditions });
     return { url: urlOfFilename(ownFilename) };
   });
-  const filename = ownFilename && urlOfFilename(ownFilename) === url ? ownFilename : showUrl(url);
+  const bareName = url.replace(/^node:/, '');
+  let filename = isBuiltin(bareName) ? bareName : showUrl(url);
+  if (ownFilename !== undefined && urlOfFilename(ownFilename) === url) filename = ownFilename;
   resolutions.set(filename, { url, format });
   return { filename, url, format };
 }

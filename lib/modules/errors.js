@@ -11,6 +11,23 @@ import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {import('gyre:modules/commonjs/module').Parent} Parent */
 
+/** More than the loader ever has between a script's call and an error. */
+const LOADER_FRAMES = 16;
+
+/**
+ * A `codedError` whose stack reaches the script: gyre's frames are hidden, yet count to the limit.
+ * @type {typeof codedError}
+ */
+export function loaderError(Base, code, message) {
+  const limit = Error.stackTraceLimit;
+  if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit + LOADER_FRAMES);
+  try {
+    return codedError(Base, code, message);
+  } finally {
+    Reflect.set(Error, 'stackTraceLimit', limit);
+  }
+}
+
 /**
  * @param {string} heading
  * @param {string[]} items
@@ -74,7 +91,7 @@ export function reportBadMain({ path, main: field }, main, requestPath, index) {
 export function exitWithoutMain(path) {
   const reason =
     kindOf(path) === FOLDER ? 'the folder has no index.js and no "main"' : 'no such file';
-  writeText(2, `gyre: Cannot find module '${path}': ${reason}\n`);
+  writeText(2, `gyre: Cannot find module '${path}': ${reason} (MODULE_NOT_FOUND)\n`);
   return /** @type {never} */ (process.exit(1));
 }
 
@@ -86,7 +103,7 @@ export function exitWithoutMain(path) {
 export function invalidPackage(path, detail, importer) {
   const context = importer ? ` while importing ${importer}` : '';
   const message = `Invalid package config ${path}${context}.${detail && ` ${detail}`}`;
-  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+  return loaderError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
 /**
@@ -109,7 +126,7 @@ export function malformedPackage(path, text, cause, purpose) {
 export function unreadablePackage(path, cause) {
   const reason = /^\w+: ([^,]*)/.exec(cause.message)?.[1] ?? cause.message;
   const message = `Cannot read package config ${path}: ${reason}.`;
-  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+  return loaderError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
 /** @param {string} filename */
@@ -125,7 +142,7 @@ export const importedFrom = (importer) => (importer ? ` imported from ${importer
  */
 export function invalidSpecifier(specifier, problem, importer) {
   const message = `Invalid module "${specifier}" ${problem}${importedFrom(importer)}`;
-  return codedError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
+  return loaderError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
 }
 
 /**

@@ -1,6 +1,7 @@
 // What kind of module a file is, as far as its name and its package say.
 
 import { packageAround } from 'gyre:modules/packages';
+import { extname } from 'gyre:path/posix';
 
 /**
  * One of Node's format names. "typescript" and undefined leave it to the syntax.
@@ -13,6 +14,9 @@ export function declaredFormat(path) {
   if (path.endsWith('.mjs')) return 'module';
   if (path.endsWith('.cts')) return 'commonjs-typescript';
   if (path.endsWith('.mts')) return 'module-typescript';
+  // Without an extension, a file in a package of ES modules may still be CommonJS.
+  if (extname(path) === '')
+    return packageAround(path)?.type === 'commonjs' ? 'commonjs' : undefined;
   if (!path.endsWith('.ts')) return undefined;
   const type = packageAround(path)?.type;
   return type === undefined ? 'typescript' : `${type}-typescript`;

@@ -5,35 +5,42 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { notImplemented } from 'gyre:internal/errors';
 import { getBuiltinModule } from 'gyre:modules/builtin_modules';
 import { Module, moduleAt, startup } from 'gyre:modules/commonjs/module';
+import { extensionPoints } from 'gyre:modules/extension_points';
 import { declaredFormat } from 'gyre:modules/formats';
 import { packageAround } from 'gyre:modules/packages';
 import { isTerminal } from 'gyre:native/stdio';
-import { extname, resolve } from 'gyre:path/posix';
+import { resolve } from 'gyre:path/posix';
 import { process } from 'gyre:process/object';
 
-process.getBuiltinModule = getBuiltinModule;
+const sourceMaps = () => loadBuiltin('gyre:modules/source_maps/registry');
+/** @param {unknown} enabled */
+const setSourceMapsEnabled = (enabled) =>
+  sourceMaps().setSourceMapsSupport(enabled, { nodeModules: true, generatedCode: true });
+
+Object.assign(Module, { runMain: runFile, _preloadModules: preload });
+Object.assign(process, { getBuiltinModule, setSourceMapsEnabled });
+Object.defineProperty(process, 'sourceMapsEnabled', {
+  get: () => extensionPoints.noteSource !== undefined,
+  enumerable: true,
+  configurable: true,
+});
 
 export function runMain() {
   const { script, code } = launch;
   const isFile = code === undefined && script !== undefined && script !== '-';
   if (isFile) process.argv[1] = resolve(script);
-  if (getOption('enable-source-maps')) {
-    loadBuiltin('gyre:modules/source_maps/registry').setSourceMapsSupport(true, {
-      nodeModules: true,
-      generatedCode: true,
-    });
-  }
+  if (getOption('enable-source-maps')) setSourceMapsEnabled(true);
   preload(getOptions('require'));
 
   if (isFile && getOption('check')) loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
-  else if (isFile) runFile();
+  else if (isFile) Module.runMain();
   else if (code === undefined && script === undefined && isTerminal(0)) {
     throw notImplemented('The REPL');
   } else loadBuiltin('gyre:modules/text_input').runTextInput();
 }
 
 /** @param {string[]} requests */
-export function preload(requests) {
+function preload(requests) {
   if (requests.length === 0) return;
   const asker = moduleAt(resolve('[preload]'), 'internal/preload');
   startup.isPreloading = true;
@@ -50,7 +57,7 @@ function findEntry(script) {
 }
 
 /** @param {string} [script] */
-export function runFile(script = process.argv[1]) {
+function runFile(script = process.argv[1]) {
   // A preloaded tool may know of files that are not on the disk.
   const isPlain = getOption('require') === undefined && getOption('import') === undefined;
   const path = isPlain ? findEntry(script) : Module._findPath(resolve(script), null, true);
@@ -63,6 +70,6 @@ export function runFile(script = process.argv[1]) {
 
 /** @param {string} path */
 function startsAsEsModule(path) {
-  const format = extname(path) === '' ? packageAround(path)?.type : declaredFormat(path);
+  const format = declaredFormat(path) ?? packageAround(path)?.type;
   return format?.startsWith('module');
 }

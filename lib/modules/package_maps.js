@@ -1,8 +1,7 @@
 // The "exports" and "imports" of package.json.
 
 import { getOptions } from 'gyre:boot/launch';
-import { codedError } from 'gyre:internal/errors';
-import { importedFrom, invalidPackage, invalidSpecifier } from 'gyre:modules/errors';
+import { importedFrom, invalidPackage, invalidSpecifier, loaderError } from 'gyre:modules/errors';
 import { packageAround } from 'gyre:modules/packages';
 import { toFileUrl } from 'gyre:modules/urls';
 
@@ -48,7 +47,7 @@ export function mapExport(owner, subpath, conditions, importer) {
       ? 'No "exports" main defined'
       : `Package subpath '${subpath}' is not defined by "exports"`;
   const message = `${problem} in ${owner.path}${importedFrom(importer)}`;
-  throw codedError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', message);
+  throw loaderError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', message);
 }
 
 /**
@@ -69,7 +68,7 @@ export function mapImport(specifier, conditions, importer) {
   }
   const place = `${owner ? ` in package ${owner.path}` : ''}${importedFrom(importer)}`;
   const message = `Package import specifier "${specifier}" is not defined${place}`;
-  throw codedError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', message);
+  throw loaderError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', message);
 }
 
 /**
@@ -86,8 +85,10 @@ function bySubpath(owner, importer) {
   const subpaths = keys.filter((key) => key[0] === '.').length;
   if (subpaths === keys.length) return map;
   if (subpaths === 0) return { '.': map };
-  const detail = `"exports" cannot contain some keys starting with '.' and some not.`;
-  throw invalidMap(owner, `${detail} Its keys must be all subpaths or all conditions.`, importer);
+  const detail =
+    `"exports" cannot contain some keys starting with '.' and some not. The exports object must ` +
+    'either be an object of package subpath keys or an object of main entry condition name keys only.';
+  throw invalidMap(owner, detail, importer);
 }
 
 /**
@@ -179,7 +180,7 @@ function hasForbiddenSegment(path) {
   // URL parsing drops tabs and line ends, so they could hide a segment too.
   const plain = path
     .replace(/[\t\n\r]/g, '')
-    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+    .replace(/%(?!2f|5c)([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   return /(?:^|[/\\])(?:\.\.?|node_modules)(?:[/\\]|$)/i.test(plain);
 }
 
@@ -215,7 +216,7 @@ function invalidTarget(target, { key, field, owner, importer }) {
   const message =
     `Invalid "${field}" ${entry} in the package config ${owner.path}${importedFrom(importer)}` +
     (needsDot ? '; targets must start with "./"' : '');
-  return codedError(Error, 'ERR_INVALID_PACKAGE_TARGET', message);
+  return loaderError(Error, 'ERR_INVALID_PACKAGE_TARGET', message);
 }
 
 /**

@@ -70,6 +70,7 @@ function parse(text, path, purpose) {
   try {
     const fields = JSON.parse(text);
     const isObject = typeof fields === 'object' && fields !== null && !Array.isArray(fields);
+    if (isObject) Object.setPrototypeOf(fields, null);
     if (isObject && ['name', 'type'].every((key) => typeof (fields[key] ?? '') === 'string')) {
       return fields;
     }

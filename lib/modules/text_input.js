@@ -26,7 +26,7 @@ export function runTextInput() {
     if (launch.printsResult) {
       throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
     }
-    loadBuiltin('gyre:modules/esm/main').runEntrySource(source, resolve('[eval1]'));
+    loadBuiltin('gyre:modules/esm/main').runEntrySource(source);
   } else if (getOption('import') === undefined) {
     runScript(source, name);
   } else {

@@ -5,14 +5,13 @@ import { resolve } from 'gyre:path/posix';
 
 const FILE_SCHEME = 'file://';
 const PLAIN_PATH = /^[\w./@+-]*$/;
-const PLAIN_FILE_URL = /^file:\/\/\/[\w./@+-]*$/;
+const PLAIN_FILE_URL = /^file:\/\/\/[\w./@+[\]-]*$/;
 /** What the rules for paths and for URLs treat differently: empty segments and a folder's end. */
 const UNLIKE_A_PATH = /\/\/|(?:^|\/)\.{0,2}$/;
 
 /**
  * @param {string} text
  * @param {string} [base]
- * @returns {URL}
  */
 export function parseUrl(text, base) {
   return new (loadBuiltin('gyre:url/url').URL)(text, base);
@@ -35,6 +34,12 @@ export function toPath(url) {
   if (PLAIN_FILE_URL.test(url)) return url.slice(FILE_SCHEME.length);
   return loadBuiltin('gyre:url/file').fileURLToPath(url);
 }
+
+/**
+ * The URL of code that has no file, such as that of -e.
+ * @param {string} name
+ */
+export const urlInWorkingFolder = (name) => `${toFileUrl(resolve()).replace(/\/$/, '')}/${name}`;
 
 /**
  * How a message names a module: by its path if it has one.
@@ -68,10 +73,10 @@ export function suffixOf(url) {
  * @param {string} url
  */
 export function readDataUrl(url) {
-  const parts = /^([^/]+\/[^;,]+)[^,]*?(;base64)?,(.*)$/s.exec(parseUrl(url).pathname);
+  const parts = /^(?:([^/,]+\/[^;,]+))?[^,]*?(;base64)?,(.*)$/s.exec(parseUrl(url).pathname);
   if (parts === null) return undefined;
-  const [, type, isBase64, body] = parts;
-  const text = decodeURIComponent(body);
+  const [, type = 'null', isBase64, body] = parts;
+  const text = loadBuiltin('gyre:node/querystring').default.unescapeBuffer(body).toString();
   const { Buffer } = loadBuiltin('gyre:buffer/buffer');
   return { type, text: isBase64 ? Buffer.from(text, 'base64').toString() : text };
 }

@@ -3,7 +3,6 @@ import { notImplemented } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
 import { BUILTIN_IDS, isBuiltin } from 'gyre:modules/builtin_modules';
 import { Module } from 'gyre:modules/commonjs/module';
-import { preload, runFile } from 'gyre:modules/main';
 import { createRequire, findPackageJSON } from 'gyre:modules/public_functions';
 
 const compileCacheStatus = Object.freeze({
@@ -20,8 +19,6 @@ Object.assign(Module, {
   isBuiltin,
   createRequire,
   findPackageJSON,
-  runMain: runFile,
-  _preloadModules: preload,
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   enableCompileCache: () => ({
     status: compileCacheStatus.DISABLED,

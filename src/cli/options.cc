@@ -33,6 +33,9 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Modules", "preserve-symlinks", "", kNone, "", kLibrary,
    "Know a module by the path that led to it, not by its real path"},
   {"Modules", "preserve-symlinks-main", "", kNone, "", kLibrary, "The same for the script"},
+  {"Modules", "experimental-detect-module", "", kNone, "", kLibrary, "Always on"},
+  {"Modules", "experimental-require-module", "", kNone, "", kLibrary, "Always on"},
+  {"Modules", "experimental-strip-types", "", kNone, "", kLibrary, "Always on"},
   {"Modules", "enable-source-maps", "", kNone, "", kLibrary,
    "Show original files and lines in stacks"},
 

@@ -10,10 +10,14 @@ std::optional<ThrowSite> ThrowSite::Of(v8::Isolate* isolate, v8::Local<v8::Messa
   if (!file->IsString() || !message->GetSourceLine(context).ToLocal(&source_line)) {
     return std::nullopt;
   }
+  // V8 adds a script's column offset to the columns of its first line, which the text lacks.
+  const v8::ScriptOrigin origin = message->GetScriptOrigin();
+  const int line = message->GetLineNumber(context).FromMaybe(0);
+  const int shift = line == origin.LineOffset() + 1 ? origin.ColumnOffset() : 0;
   return ThrowSite{.file = ToUtf8(isolate, file.As<v8::String>()),
-                   .line = message->GetLineNumber(context).FromMaybe(0),
-                   .start_column = message->GetStartColumn(),
-                   .end_column = message->GetEndColumn(),
+                   .line = line,
+                   .start_column = message->GetStartColumn() - shift,
+                   .end_column = message->GetEndColumn() - shift,
                    .source_line = ToUtf8(isolate, source_line)};
 }
 

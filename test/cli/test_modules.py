@@ -177,12 +177,16 @@ class ErrorsTest(ModulesTest):
         manifest = self.write("package.json", '{"type": "module",}')
         self.assert_fails([f"Invalid package config {manifest}"], self.write("a.js", ""))
 
+    def test_error_deep_in_the_loader_shows_the_call(self):
+        self.write("node_modules/p/package.json", '{"exports": [{"node": "outside.js"}]}')
+        self.assert_fails(["a.cjs:1\nrequire('p');\n^"], self.write("a.cjs", "require('p');"))
+
     def test_deep_chain_of_imports_ends_cleanly(self):
         source = """
-            const next = (n) => (n < 50000 ? `import '/${n + 1}';` : '');
+            const next = (url) => (url === '/50000' ? '' : `import '/${+url.slice(1) + 1}';`);
             require('module').registerHooks({
               resolve: (url) => ({ url, shortCircuit: true }),
-              load: (url) => ({ format: 'module', source: next(+url.slice(1)), shortCircuit: true }),
+              load: (url) => ({ format: 'module', source: next(url), shortCircuit: true }),
             });
             import('/0');"""
         self.assert_fails(["Maximum call stack size exceeded"], self.write("a.cjs", source))
@@ -195,7 +199,8 @@ class BuiltinsTest(ModulesTest):
             import test from 'node:test';
             class Mine extends DatabaseSync {}
             const { SQLITE_OK } = constants;
-            for (const use of [() => new Mine(), () => SQLITE_OK | 1, () => ({ ...constants }), test]) {
+            const uses = [() => new Mine(), () => SQLITE_OK | 1, () => ({ ...constants }), test];
+            for (const use of uses) {
               try { use(); } catch (error) { console.log(error.code, error.message.split(' ')[0]); }
             }"""
         names = ("sqlite.DatabaseSync", "sqlite.constants.SQLITE_OK", "sqlite.constants", "test")
@@ -232,7 +237,9 @@ class BuiltinsTest(ModulesTest):
         self.assert_prints("/\n", "-e", source)
 
     def test_vm_breaks_on_sigint(self):
-        source = "vm.runInThisContext('process.kill(process.pid, 2); for (;;);', { breakOnSigint: true })"
+        source = """
+            const code = 'process.kill(process.pid, "SIGINT"); for (;;);';
+            vm.runInThisContext(code, { breakOnSigint: true });"""
         self.assert_fails(["ERR_SCRIPT_EXECUTION_INTERRUPTED"], "-e", source)
 
 

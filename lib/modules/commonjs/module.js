@@ -102,6 +102,8 @@ export class Module {
   static wrap = wrap;
   /** @type {string[]} */
   static globalPaths;
+  /** @type {(script?: string) => void} */
+  static runMain;
 }
 
 defineLazy(Module, 'globalPaths', findGlobalFolders);

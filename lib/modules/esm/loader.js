@@ -3,7 +3,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { fetchRecord, linkGraph, resolveImport, toAttributes } from 'gyre:modules/esm/graph';
-import { toFileUrl } from 'gyre:modules/urls';
+import { toFileUrl, urlInWorkingFolder } from 'gyre:modules/urls';
 import { evaluate, isAsync, namespace } from 'gyre:native/es_modules';
 import { resolve } from 'gyre:path/posix';
 
@@ -14,7 +14,7 @@ import { resolve } from 'gyre:path/posix';
  * @param {unknown} name
  */
 export function urlOfScript(name) {
-  if (typeof name !== 'string') return toFileUrl(resolve('[eval]'));
+  if (typeof name !== 'string' || name === '') return urlInWorkingFolder('[eval]');
   return /^[a-z][a-z\d+.-]*:/i.test(name) ? name : toFileUrl(resolve(name));
 }
 

@@ -2,11 +2,12 @@
 
 import { getOption, getOptions } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
+import { codedError } from 'gyre:internal/errors';
 import { fetchRecord, recordFromSource, resolveImport } from 'gyre:modules/esm/graph';
 import { runModule, urlOfScript } from 'gyre:modules/esm/loader';
 import { extensionPoints } from 'gyre:modules/extension_points';
 import { kindOf } from 'gyre:modules/files';
-import { toFileUrl } from 'gyre:modules/urls';
+import { toFileUrl, urlInWorkingFolder } from 'gyre:modules/urls';
 import { EVALUATED, stalledAwaits, status } from 'gyre:native/es_modules';
 import { FILE } from 'gyre:native/module_files';
 import { writeText } from 'gyre:native/stdio';
@@ -21,6 +22,10 @@ const unimported = getOptions('import');
 
 /** @param {string} path Its real path, if the file exists. */
 export function runEntryFile(path) {
+  if (getOption('input-type') !== undefined) {
+    const message = '--input-type can only be used with string input via --eval, --print, or STDIN';
+    throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
+  }
   const url = toFileUrl(path);
   runAfterImports(() =>
     runEntry(() => {
@@ -34,10 +39,10 @@ export function runEntryFile(path) {
 
 /**
  * @param {string} source
- * @param {string} path
+ * @param {string} [url]
  */
-export function runEntrySource(source, path) {
-  runAfterImports(() => runEntry(() => recordFromSource(toFileUrl(path), source)));
+export function runEntrySource(source, url = urlInWorkingFolder('[eval1]')) {
+  runAfterImports(() => runEntry(() => recordFromSource(url, source)));
 }
 
 /** @param {() => ModuleRecord} fetch */

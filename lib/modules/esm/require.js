@@ -1,9 +1,8 @@
 // `require` of an ES module.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { codedError } from 'gyre:internal/errors';
 import { Module } from 'gyre:modules/commonjs/module';
-import { listing, requireStackOf } from 'gyre:modules/errors';
+import { listing, loaderError, requireStackOf } from 'gyre:modules/errors';
 import { linkGraph, recordFromSource } from 'gyre:modules/esm/graph';
 import { showUrl, toFileUrl } from 'gyre:modules/urls';
 import * as native from 'gyre:native/es_modules';
@@ -24,21 +23,21 @@ const facades = new Map();
  * @param {string} filename
  */
 export function requireEsModule(module, source, filename) {
-  const path = resolve(filename);
+  const url = toFileUrl(resolve(filename));
   if (module === process.mainModule) {
     // Only its syntax has shown that the main script is an ES module, and it may use `await`.
     process.mainModule = undefined;
     delete Module._cache[filename];
-    loadBuiltin('gyre:modules/esm/main').runEntrySource(source, path);
+    loadBuiltin('gyre:modules/esm/main').runEntrySource(source, url);
     return;
   }
-  const record = recordFromSource(toFileUrl(path), source);
+  const record = recordFromSource(url, source);
   linkGraph(record);
   if (native.isAsync(record.id)) {
     const message =
       'require() cannot be used on an ESM graph with top-level await. Use import() instead.\n' +
       `Required module: ${filename}${listing('Require stack', requireStackOf(module.parent))}`;
-    throw codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
+    throw loaderError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
   }
   refuseCycle(record, module);
   runNow(record.id);
@@ -62,7 +61,7 @@ function refuseCycle(root, module) {
       const kind = isCommonJs ? 'CommonJS' : 'ES';
       const from = record === root ? module.parent?.filename : module.filename;
       const message = `Cannot ${verb} ${kind} Module ${name} in a cycle. (from ${from})`;
-      throw codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+      throw loaderError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
     }
     for (const dependency of record.dependencies ?? []) graph.add(dependency);
   }

@@ -7,7 +7,8 @@ import { extensionPoints } from 'gyre:modules/extension_points';
 
 /** @typedef {import('gyre:modules/source_maps/source_map').SourceMap} SourceMap */
 
-const ANNOTATION = /^sourceMappingURL=(\S+)/;
+/** With code after it, it would be in a string and not in a comment. */
+const ANNOTATION = /^sourceMappingURL=([^\s'"`*]+)(?:\s*\*\/)?(?:\s+\/\/.*(?!.))*\s*$/;
 
 /** @type {Readonly<{ enabled: boolean, nodeModules: boolean, generatedCode: boolean }>} */
 let support = Object.freeze({ enabled: false, nodeModules: false, generatedCode: false });

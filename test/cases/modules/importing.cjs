@@ -48,7 +48,7 @@ const plain =
   ./detect-await.js ./detect-shadow.js ./detect-neither.js ./names.cjs ./long.cjs ./again.cjs ./null.cjs ./no-name.mjs
   ./no-cjs-name.mjs ./no-dependency.mjs ./no-dependency.mjs ./bad-syntax.mjs ./throws.mjs ./throws.mjs
   ./throws.cjs ./throws.cjs ./cycle-a.mjs ./live.mjs legacy legacy/lib/index.js legacy/lib hollow bad absent
-  @scope #a node:nope scheme:x data:text/plain,a data:nothing`.split(/\s+/);
+  @scope #a node:nope scheme:x data:text/plain,a data:nothing data:,1`.split(/\s+/);
 (async () => {
   for (const [specifier, options] of [
     ...plain.map((each) => [each]),
@@ -62,6 +62,7 @@ const plain =
     ['data:application/json,{"a":1}', json],
     ['data:text/javascript,export { sep } from "path"; export default import.meta.dirname'],
     [`data:text/javascript;base64,${btoa('export default 64')}`],
+    ['data:text/javascript,export default "%"'],
     ['data:text/javascript,import "./a"'],
   ]) {
     await t.attempt(specifier, async () => ({ ...(await t.import(specifier, options)) }));

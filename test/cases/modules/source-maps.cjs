@@ -19,12 +19,13 @@ const t = require('./tree.cjs')({
   'b.mjs': `${code}//# sourceMappingURL=${inline}`,
   'absent.mjs': `${code}//# sourceMappingURL=absent.map`,
   'broken.mjs': `${code}//# sourceMappingURL=broken.map`,
+  'quoted.js': `${code}'//# sourceMappingURL=a.map';`,
   'broken.map': '{',
 });
 t.require('./before');
 t.show({ ...getSourceMapsSupport() }, findSourceMap(`${t.root}/before.js`));
 setSourceMapsSupport(true);
-for (const name of ['a.js', 'b.mjs', 'absent.mjs', 'broken.mjs']) {
+for (const name of ['a.js', 'b.mjs', 'absent.mjs', 'broken.mjs', 'quoted.js']) {
   t.require(`./${name}`);
   t.show(globalThis.frame, findSourceMap(`${t.root}/${name}`)?.payload.sources);
 }

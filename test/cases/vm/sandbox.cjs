@@ -67,6 +67,6 @@ console.log(vm.runInContext('[late, self === globalThis]', live), vm.createConte
 vm.runInContext('made = 1', live);
 delete live.made;
 console.log(vm.runInContext('typeof made', live));
-console.log(vm.isContext(live), vm.isContext({}), vm.runInContext("Array", live) === Array);
+console.log(vm.isContext(live), vm.isContext({}), vm.runInContext('Array', live) === Array);
 const plain = vm.createContext(vm.constants.DONT_CONTEXTIFY);
 console.log(vm.runInContext('var v = 1; Object.freeze(this)', plain) === plain, plain.v);

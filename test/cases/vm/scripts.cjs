@@ -32,6 +32,10 @@ console.log(
   ),
 );
 
+console.log(
+  stackOf(() => vm.runInThisContext('throw Error()', { filename: 'named', columnOffset: 150 })),
+);
+
 attempt('timeout', () =>
   vm.runInNewContext('for (;;) try { for (;;); } catch {}', {}, { timeout: 5 }),
 );

@@ -10,7 +10,7 @@ from devtools.paths import ROOT
 
 @dataclass(frozen=True)
 class Row:
-    """One command. It should take 0.1 to 0.5 s, exit with 0 and print proof of its work."""
+    """One command. It should take 0.1 to 0.5 s, end with `exit_code` and print proof of its work."""
 
     name: str
     # The script and its arguments.
@@ -24,6 +24,7 @@ class Row:
     normalize: Callable[[bytes], bytes] = lambda output: output
     # Multiplies the number of runs, for a row so short that it is noisy.
     run_factor: int = 1
+    exit_code: int = 0
 
 
 def load_rows() -> list[Row]:

@@ -43,7 +43,7 @@ def run_once(row: Row, series: Series, folder: Path, measure: Path) -> None:
             check=True,
         ).stdout
         seconds, kibibytes, code = report.read().split()
-        if int(code) != 0:
+        if int(code) != row.exit_code:
             errors.seek(0)
             reason = " ".join(errors.read(300).decode(errors="replace").split())
             series.problem = f"exited with {int(code)}: {reason}"
