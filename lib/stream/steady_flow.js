@@ -22,14 +22,17 @@ const { emit } = EventEmitter.prototype;
 
 /**
  * @param {any} stream
+ * @param {any} state
  * @param {unknown} chunk
  */
-function emitData(stream, chunk) {
+function emitData(stream, state, chunk) {
   if (stream.emit === emit && stream[kCapture] === false) {
     const listener = stream._events.data;
     if (listener === undefined) return;
     if (typeof listener === 'function') {
-      listener.call(stream, chunk);
+      // A pipe's listener needs no `this`, and V8 can inline a plain call.
+      if (listener === state.pipeListener) listener(chunk);
+      else listener.call(stream, chunk);
       return;
     }
   }
@@ -62,16 +65,17 @@ export function makeShortCuts(internals) {
    */
   function read(stream, state) {
     state.state &= ~kEmittedReadable;
-    const { length, buffer } = state;
+    const { length, buffer, highWaterMark } = state;
     const wantsMore =
+      length < highWaterMark ||
       length === 0 ||
       (state.state & kNeedReadable) !== 0 ||
-      length - sizeOf(state, buffer.first()) < state.highWaterMark;
+      length - sizeOf(state, buffer.first()) < highWaterMark;
 
     if (wantsMore && (state.state & kReading) === 0) {
       state.state |= length === 0 ? kReading | kSync | kNeedReadable : kReading | kSync;
       try {
-        stream._read(state.highWaterMark);
+        stream._read(highWaterMark);
       } catch (error) {
         errorOrDestroy(stream, error);
       }
@@ -87,7 +91,7 @@ export function makeShortCuts(internals) {
     state.length -= sizeOf(state, chunk);
     state.awaitDrainWriters = null;
     state.state |= state.length === 0 ? kDataEmitted | kNeedReadable : kDataEmitted;
-    emitData(stream, chunk);
+    emitData(stream, state, chunk);
     return chunk;
   }
 
@@ -113,7 +117,7 @@ export function makeShortCuts(internals) {
     if (isDirect && stream._events.data !== undefined) {
       state.awaitDrainWriters = null;
       state.state |= kDataEmitted;
-      emitData(stream, chunk);
+      emitData(stream, state, chunk);
     } else {
       state.length += sizeOf(state, chunk);
       state.buffer.push(chunk);
