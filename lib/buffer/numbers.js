@@ -237,7 +237,7 @@ function defineBigInteger(name, isLittle, isSigned) {
     function (value, offset = 0) {
       if (value < min || value > max) throw badValue(value, 8, isSigned);
       requireRoom(this, offset, 8);
-      int64[0] = value + 0n;
+      int64[0] = value & 0xffff_ffff_ffff_ffffn;
       return storeWord(this, offset, 8, isLittle);
     },
   );

@@ -6,19 +6,19 @@ import { fromText } from 'gyre:buffer/text';
 import { codedError, invalidArgValue, outOfRange } from 'gyre:internal/errors';
 import { isUint8Array } from 'gyre:internal/types';
 import { requireInteger, requireString } from 'gyre:internal/validate';
-import { compare, copy, swap16, swap32, swap64 } from 'gyre:native/buffer';
+import { compare, copy, fill, swap16, swap32, swap64 } from 'gyre:native/buffer';
 
 /** Up to this many bytes, a loop here is quicker than a call into C++. */
-export const SHORT_RUN = 48;
+const SHORT_RUN = 48;
 
-const { fill: fillBytes, set: setBytes, copyWithin } = Uint8Array.prototype;
+const { fill: fillBytes, set: setBytes } = Uint8Array.prototype;
 
 /**
  * @param {ArrayBufferView} view
  * @param {number} start
  * @param {number} end
  */
-export function viewOf(view, start, end) {
+function viewOf(view, start, end) {
   return new FastBuffer(view.buffer, view.byteOffset + start, end > start ? end - start : 0);
 }
 
@@ -33,19 +33,6 @@ export function compareBytes(first, second) {
     if (first[i] !== second[i]) return first[i] < second[i] ? -1 : 1;
   }
   return Math.sign(first.length - second.length);
-}
-
-/**
- * @param {Uint8Array} bytes
- * @param {ArrayBufferView} pattern
- * @param {number} start
- * @param {number} end
- */
-function repeat(bytes, pattern, start, end) {
-  copy(pattern, 0, end - start, bytes, start);
-  for (let done = pattern.byteLength; start + done < end; done *= 2) {
-    copyWithin.call(bytes, start + done, start, Math.min(start + done, end - done));
-  }
 }
 
 /**
@@ -81,7 +68,7 @@ export function fillRange(bytes, value, offset, end, encoding) {
   if (pattern === undefined) fillBytes.call(bytes, value, from, to);
   else if (from === to) return bytes;
   else if (pattern.byteLength === 0) throw invalidArgValue('value', value);
-  else repeat(bytes, pattern, from, to);
+  else fill(bytes, pattern, from, to);
   return bytes;
 }
 

@@ -1,12 +1,13 @@
 // Finding a byte, a text or a run of bytes.
 
 import { encodingId, findEncodingId, UTF8, UTF16LE } from 'gyre:buffer/encodings';
-import { SHORT_RUN } from 'gyre:buffer/ranges';
 import { fromText } from 'gyre:buffer/text';
 import { invalidArgType } from 'gyre:internal/errors';
 import { isUint8Array } from 'gyre:internal/types';
 import { findFirst, findLast } from 'gyre:native/buffer';
 
+/** How many bytes to look at here, before paying for a call into C++. */
+const NEAR = 16;
 const oneByte = new Uint8Array(1);
 
 /**
@@ -18,7 +19,7 @@ const oneByte = new Uint8Array(1);
  */
 function findByte(bytes, byte, start, end, isForward) {
   // A separator is often close to where the search starts.
-  const near = isUint8Array(bytes) ? Math.min(end - start, SHORT_RUN) : 0;
+  const near = isUint8Array(bytes) ? Math.min(end - start, NEAR) : 0;
   for (let i = 0; i < near; i++) {
     const index = isForward ? start + i : end - 1 - i;
     if (bytes[index] === byte) return index;
@@ -85,7 +86,7 @@ function search(bytes, value, offset, limit, encoding, isForward) {
   }
 
   const length = typeof needle === 'number' ? 1 : needle.length;
-  if (length === 0) return Math.min(Math.max(from, 0), end);
+  if (length === 0) return Math.min(Math.max(from, 0), id === UTF16LE ? end - (end % 2) : end);
   const start = isForward ? Math.max(from, 0) : 0;
   const stop = isForward ? end : Math.min(from + length, end);
   if (start >= stop) return -1;
@@ -99,13 +100,13 @@ function search(bytes, value, offset, limit, encoding, isForward) {
  *   encoding: unknown) => number | boolean>}
  */
 export const searchMethods = {
-  indexOf(value, offset, end, encoding) {
+  indexOf: function indexOf(value, offset, end, encoding) {
     return search(this, value, offset, end, encoding, true);
   },
-  lastIndexOf(value, offset, end, encoding) {
+  lastIndexOf: function lastIndexOf(value, offset, end, encoding) {
     return search(this, value, offset, end, encoding, false);
   },
-  includes(value, offset, end, encoding) {
+  includes: function includes(value, offset, end, encoding) {
     return search(this, value, offset, end, encoding, true) !== -1;
   },
 };

@@ -3,7 +3,6 @@
 import { Buffer } from 'gyre:buffer/buffer';
 import { encodingId, normalizeEncoding } from 'gyre:buffer/encodings';
 import { requireBytes } from 'gyre:buffer/memory';
-import { codedError } from 'gyre:internal/errors';
 import { decode, isUtf8 } from 'gyre:native/buffer';
 
 /** @type {Record<string, RegExp | null>} What each character set cannot hold. */
@@ -19,7 +18,7 @@ const UNMAPPABLE = {
  * @param {number} errno
  */
 function failure(code, errno) {
-  return Object.assign(codedError(Error, code, `Unable to transcode Buffer [${code}]`), { errno });
+  return Object.assign(new Error(`Unable to transcode Buffer [${code}]`), { code, errno });
 }
 
 /**

@@ -20,6 +20,11 @@ const CORRECTIONS = {
   'windows-1255': { 202: '\u05ba' },
 };
 
+/** The bytes from 160 of the one set that ICU's data leaves out. */
+const ISO_8859_16 =
+  '\xa0ĄąŁ€„Š§š©Ș«Ź\xadźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌÍÎÏ' +
+  'ĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ';
+
 /**
  * @param {string} encoding
  * @param {boolean} isFatal
@@ -39,6 +44,7 @@ function upperHalfOf(encoding) {
   const bytes = Uint8Array.from({ length: 128 }, (_, i) => i + 128);
   if (encoding === 'x-user-defined')
     return [...bytes].map((byte) => String.fromCharCode(0xf700 + byte));
+  if (encoding === 'iso-8859-16') return [...decode(bytes, LATIN1, 0, 32), ...ISO_8859_16];
   const text = icuConverter(encoding, false)(bytes, true) ?? '';
   // ICU gives windows-874's gaps private characters.
   const characters = [...(encoding === 'windows-874' ? text.replace(/\p{Co}/gu, UNMAPPED) : text)];

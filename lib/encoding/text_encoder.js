@@ -4,11 +4,13 @@ import { UTF8 } from 'gyre:buffer/encodings';
 import { invalidArgType } from 'gyre:internal/errors';
 import { isUint8Array } from 'gyre:internal/types';
 import { requireString } from 'gyre:internal/validate';
-import { encode, utf16Length, write } from 'gyre:native/buffer';
+import { encode, utf8Length, utf16Length, write } from 'gyre:native/buffer';
 import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 /** V8 makes an array of up to this size inside its heap, far faster than one with a buffer. */
 const MAX_HEAP_ARRAY = 64;
+/** From this length, measuring a text and clearing its array cost more than they save. */
+const LONG_TEXT = 4096;
 const LONGEST_CHARACTER = 4;
 
 const scratch = new Uint8Array(MAX_HEAP_ARRAY * 3);
@@ -27,7 +29,12 @@ export class TextEncoder {
   encode(input = '') {
     this.#requireEncoder();
     const text = `${input}`;
-    if (text.length > MAX_HEAP_ARRAY) return new Uint8Array(encode(text, UTF8));
+    if (text.length > LONG_TEXT) return new Uint8Array(encode(text, UTF8));
+    if (text.length > MAX_HEAP_ARRAY) {
+      const whole = new Uint8Array(utf8Length(text));
+      write(whole, text, UTF8, 0, whole.length);
+      return whole;
+    }
     const bytes = new Uint8Array(write(scratch, text, UTF8, 0, scratch.length));
     for (let i = 0; i < bytes.length; i++) bytes[i] = scratch[i];
     return bytes;

@@ -2,5 +2,5 @@ import { callerFile } from 'gyre:native/errors';
 
 /** Whether the calling script is in node_modules, where its user could not act on a warning. */
 export function isCalledFromPackage() {
-  return callerFile()?.includes('/node_modules/') ?? false;
+  return /[/\\]node_modules[/\\]/.test(callerFile() ?? '');
 }

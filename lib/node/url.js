@@ -17,7 +17,7 @@ function formatStandard(url, { auth, fragment, search, unicode }) {
   if (!(fragment ?? true)) copy.hash = '';
   if (!(search ?? true)) copy.search = '';
   const { href, protocol, username, password, hostname } = copy;
-  if (!unicode || hostname === '') return href;
+  if (!unicode || !hostname.includes('xn--')) return href;
   const start = username || password ? href.indexOf('@') + 1 : protocol.length + 2;
   const name = domainToUnicode(hostname) || hostname;
   return href.slice(0, start) + name + href.slice(start + hostname.length);

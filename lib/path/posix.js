@@ -1,15 +1,7 @@
 // POSIX paths. This is in the snapshot, for the module loader.
 
 import { requireString } from 'gyre:internal/validate';
-import {
-  collapse,
-  countShared,
-  describePath,
-  extensionOf,
-  formatPath,
-  route,
-  withoutSuffix,
-} from 'gyre:path/segments';
+import { collapse, describePath, extensionOf, formatPath, withoutSuffix } from 'gyre:path/segments';
 import { process } from 'gyre:process/object';
 
 const SLASH = 0x2f;
@@ -87,9 +79,9 @@ export function join(...paths) {
 }
 
 /** @param {string} path */
-function resolvedSegments(path) {
+function resolveAsFolder(path) {
   const resolved = resolve(path);
-  return resolved === '/' ? [''] : resolved.split('/');
+  return resolved === '/' ? resolved : `${resolved}/`;
 }
 
 /**
@@ -100,9 +92,15 @@ export function relative(from, to) {
   requireString(from, 'from');
   requireString(to, 'to');
   if (from === to) return '';
-  const origin = resolvedSegments(from);
-  const target = resolvedSegments(to);
-  return route(origin, target, countShared(origin, target)).join('/');
+  const origin = resolveAsFolder(from);
+  const target = resolveAsFolder(to);
+  let shared = 0;
+  for (let i = 0; i < origin.length && i < target.length && origin[i] === target[i]; i++) {
+    if (origin.charCodeAt(i) === SLASH) shared = i + 1;
+  }
+  let ascent = '';
+  for (let i = shared; i < origin.length; i++) if (origin.charCodeAt(i) === SLASH) ascent += '../';
+  return shared < target.length ? ascent + target.slice(shared, -1) : ascent.slice(0, -1);
 }
 
 /** @param {string} path */

@@ -30,26 +30,6 @@ export function collapse(path, isRooted) {
   return kept.join('/');
 }
 
-/**
- * The segments that lead from one folder to another.
- * @param {string[]} from
- * @param {string[]} to
- * @param {number} shared How many leading segments they share.
- */
-export function route(from, to, shared) {
-  return from.slice(shared).fill('..').concat(to.slice(shared));
-}
-
-/**
- * @param {string[]} first
- * @param {string[]} second
- */
-export function countShared(first, second) {
-  let count = 0;
-  while (count < first.length && first[count] === second[count]) count++;
-  return count;
-}
-
 /** @param {string} base A last segment. */
 export function extensionOf(base) {
   const dot = base.lastIndexOf('.');

@@ -1,15 +1,7 @@
 // Windows paths, where either slash separates and a root can name a drive or a network share.
 
 import { requireString } from 'gyre:internal/validate';
-import {
-  collapse,
-  countShared,
-  describePath,
-  extensionOf,
-  formatPath,
-  route,
-  withoutSuffix,
-} from 'gyre:path/segments';
+import { collapse, describePath, extensionOf, formatPath, withoutSuffix } from 'gyre:path/segments';
 import { process } from 'gyre:process/object';
 
 const DRIVE = /^[a-z]:/i;
@@ -151,9 +143,10 @@ export function relative(from, to) {
   const destination = resolve(to);
   const origin = segmentsOf(resolve(from).toLowerCase());
   const target = segmentsOf(destination);
-  const shared = countShared(origin, segmentsOf(destination.toLowerCase()));
+  let shared = 0;
+  while (shared < origin.length && origin[shared] === target[shared]?.toLowerCase()) shared++;
   if (shared === 0 && origin.length > 0 && target.length > 0) return destination;
-  return route(origin, target, shared).join('\\');
+  return origin.slice(shared).fill('..').concat(target.slice(shared)).join('\\');
 }
 
 /** @param {string} path */

@@ -21,11 +21,9 @@ function updatePath(url) {
 function followProtocol(url, link) {
   let { host, pathname } = link;
   if (!host && link.protocol !== 'file:') {
-    const [, first, rest] = /^\/*([^/]*)(.*)/s.exec(pathname ?? '') ?? [];
+    const [, first, rest] = /^\/*([^/]*)\/{0,2}(.*)/s.exec(pathname ?? '') ?? [];
     host = first;
-    pathname = rest || '/';
-    if (pathname.startsWith('//')) pathname = pathname.slice(1);
-    if (pathname === '//') pathname = '/';
+    pathname = `/${rest}`;
   }
   const { protocol, search, query, auth, port } = link;
   Object.assign(url, { protocol, pathname, search, query, auth, port });

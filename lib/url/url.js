@@ -3,7 +3,7 @@
 // The WHATWG URL. ada parses; an instance keeps the href and slices its parts from it.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { codedError, missingArgs, notImplemented } from 'gyre:internal/errors';
+import { missingArgs, notImplemented } from 'gyre:internal/errors';
 import * as ada from 'gyre:native/url';
 import { customInspect, defineInterface, inspectFields, refuseCloning } from 'gyre:web/interface';
 
@@ -33,7 +33,7 @@ const SHOWN = /** @type {const} */ ([
  * @param {string} [base]
  */
 export function invalidUrl(input, base) {
-  const error = codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL');
+  const error = Object.assign(new TypeError('Invalid URL'), { code: 'ERR_INVALID_URL' });
   return Object.assign(error, base === undefined ? { input } : { input, base });
 }
 

@@ -25,9 +25,10 @@ Bytes Argument<Bytes>::Get() {
 
 MutableBytes Argument<MutableBytes>::Get() {
   const v8::Local<v8::ArrayBufferView> view = Argument<v8::Local<v8::ArrayBufferView>>::Get();
-  const std::size_t size = view->ByteLength();
-  if (size == 0) return {};
-  return {static_cast<char*>(view->Buffer()->Data()) + view->ByteOffset(), size};
+  // Asking for the buffer moves a small array out of V8's heap, so that its content is not a copy.
+  if (!view->HasBuffer()) view->Buffer();
+  const v8::MemorySpan<std::uint8_t> content = view->GetContents({});
+  return {reinterpret_cast<char*>(content.data()), content.size()};
 }
 
 std::string Signature(std::span<const std::string> parameters, const std::string& result) {

@@ -76,7 +76,8 @@ template <class Unit>
 MaybeString Build(v8::Isolate* isolate, std::size_t length, const auto& fill) {
   if (length > kMaxLength) return ThrowTooLong(isolate);
   Scratch scratch;
-  auto* units = reinterpret_cast<Unit*>(scratch.Reserve(length * sizeof(Unit)));
+  const std::size_t size = length * sizeof(Unit);
+  auto* units = reinterpret_cast<Unit*>(scratch.Reserve(size, size));
   if (units == nullptr) return ThrowNoMemory(isolate);
   fill(units);
   return Finish(isolate, scratch, units, length);
@@ -96,6 +97,9 @@ MaybeString FromAscii(v8::Isolate* isolate, Bytes bytes) {
 
 MaybeString FromUtf16(v8::Isolate* isolate, Bytes bytes) {
   const std::size_t length = bytes.size() / 2;
+  if (bytes.size() < kExternalSize && reinterpret_cast<std::uintptr_t>(bytes.data()) % 2 == 0) {
+    return Copy(isolate, reinterpret_cast<const char16_t*>(bytes.data()), length);
+  }
   return Build<char16_t>(isolate, length,
                          [=](char16_t* out) { std::memcpy(out, bytes.data(), length * 2); });
 }
@@ -123,7 +127,7 @@ MaybeString FromUtf8(v8::Isolate* isolate, Bytes bytes) {
   if (simdutf::validate_ascii(bytes.data(), bytes.size())) return FromLatin1(isolate, bytes);
   if (IsTooLongAsUtf8(bytes)) return ThrowTooLong(isolate);
   Scratch scratch;
-  char* memory = scratch.Reserve(bytes.size() * sizeof(char16_t));
+  char* memory = scratch.Reserve(bytes.size() * sizeof(char16_t), bytes.size());
   if (memory == nullptr) return ThrowNoMemory(isolate);
   // Latin-1 takes half the memory. The attempt ends at the first character beyond it.
   const simdutf::result narrow =

@@ -11,16 +11,16 @@ namespace gyre {
 
 Failure FailAllocation();
 
-// Uninitialised memory that the caller is about to write from its start.
-Result<OwnedBytes> AllocateToFill(std::size_t size);
+// Uninitialised memory to be written at once, from its start to about `likely_used`.
+Result<OwnedBytes> AllocateToFill(std::size_t size, std::size_t likely_used);
 
 // On the stack when it is small.
 class Scratch {  // NOLINT(*-member-init): clearing the array would cost more than most conversions.
  public:
   // Null if there is no memory.
-  char* Reserve(std::size_t size) {
+  char* Reserve(std::size_t size, std::size_t likely_used = 0) {
     if (size <= small_.size()) return small_.data();
-    large_ = AllocateToFill(size).value_or(OwnedBytes());
+    large_ = AllocateToFill(size, likely_used).value_or(OwnedBytes());
     return large_.data();
   }
 

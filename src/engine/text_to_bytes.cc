@@ -76,7 +76,17 @@ bool IsHexDigit(Unit unit) {
   return static_cast<Unsigned>(unit - '0') < 10 || static_cast<Unsigned>((unit | 0x20) - 'a') < 6;
 }
 
-std::uint8_t HexValue(std::uint8_t digit) { return (digit & 0xf) + (digit > '9' ? 9 : 0); }
+// Works on both digits at once, in one little-endian word. Only a letter has bit 6 set.
+template <class Unit>
+char HexByte(const Unit* digits) {
+  using Word = std::conditional_t<sizeof(Unit) == 1, std::uint16_t, std::uint32_t>;
+  constexpr int kUnitBits = 8 * sizeof(Unit);
+  constexpr Word kOnes = 1 | (1 << kUnitBits);
+  Word word = 0;
+  std::memcpy(&word, digits, sizeof(word));
+  const Word nibbles = (word & (kOnes * 0xf)) + (((word >> 6) & kOnes) * 9);
+  return static_cast<char>((nibbles << 4) | (nibbles >> kUnitBits));
+}
 
 std::size_t WriteHex(auto units, MutableBytes target) {
   constexpr std::size_t kBlock = 2048;
@@ -90,10 +100,7 @@ std::size_t WriteHex(auto units, MutableBytes target) {
       const auto is_digit = [](auto unit) { return IsHexDigit(unit); };
       pairs = (std::ranges::find_if_not(digits, is_digit) - digits.begin()) / 2;
     }
-    for (std::size_t i = 0; i < pairs; ++i) {
-      target[done + i] =
-          static_cast<char>((HexValue(digits[2 * i]) << 4) | HexValue(digits[(2 * i) + 1]));
-    }
+    for (std::size_t i = 0; i < pairs; ++i) target[done + i] = HexByte(&digits[2 * i]);
     if (has_foreign != 0) return done + pairs;
   }
   return limit;
@@ -171,7 +178,9 @@ std::size_t WriteString(v8::Isolate* isolate, Text text, Encoding encoding, Muta
 }
 
 Result<OwnedBytes> StringToBytes(v8::Isolate* isolate, Text text, Encoding encoding) {
-  Result<OwnedBytes> bytes = AllocateToFill(Capacity(text, encoding));
+  const std::size_t capacity = Capacity(text, encoding);
+  Result<OwnedBytes> bytes =
+      AllocateToFill(capacity, encoding == Encoding::kUtf8 ? text->Length() : capacity);
   if (!bytes) return bytes;
   const std::size_t size =
       encoding == Encoding::kBase64 || encoding == Encoding::kBase64url

@@ -51,18 +51,34 @@ double Write(v8::Isolate* isolate, MutableBytes bytes, Text text, Encoding encod
   return static_cast<double>(WriteString(isolate, text, encoding, Clamp(bytes, start, end)));
 }
 
-// Strict base64, as `atob` takes. A failure is a number: 1 for a wrong character, 2 for a wrong
-// length.
-v8::MaybeLocal<v8::Value> DecodeStrictBase64(v8::Isolate* isolate, Bytes text) {
+// Why `atob` or `btoa` refuses a text.
+constexpr int kWrongCharacter = 1;
+constexpr int kWrongLength = 2;
+
+// Gives `convert` a copy of the text, a byte for each character, and as much room after it.
+MaybeJsValue WithLatin1(v8::Isolate* isolate, Text text, const auto& convert) {
+  if (!text->ContainsOnlyOneByte()) return ToJs(isolate, kWrongCharacter);
+  const std::size_t length = text->Length();
   Scratch scratch;
-  char* out = scratch.Reserve(text.size());
-  if (out == nullptr) return ToJs(isolate, Result<void>(FailAllocation()));
-  const simdutf::result decoded = simdutf::base64_to_binary(
-      text.data(), text.size(), out, simdutf::base64_default, simdutf::loose);
-  if (decoded.error == simdutf::SUCCESS) {
-    return BytesToString(isolate, {out, decoded.count}, Encoding::kLatin1);
-  }
-  return ToJs(isolate, decoded.error == simdutf::BASE64_INPUT_REMAINDER ? 2 : 1);
+  char* copy = scratch.Reserve(2 * length, length);
+  if (copy == nullptr) return ToJs(isolate, Result<void>(FailAllocation()));
+  WriteString(isolate, text, Encoding::kLatin1, {copy, length});
+  return convert(Bytes(copy, length), copy + length);
+}
+
+MaybeJsValue Btoa(v8::Isolate* isolate, Text text) {
+  return WithLatin1(isolate, text, [=](Bytes bytes, char* /*room*/) {
+    return BytesToString(isolate, bytes, Encoding::kBase64);
+  });
+}
+
+MaybeJsValue Atob(v8::Isolate* isolate, Text text) {
+  return WithLatin1(isolate, text, [=](Bytes bytes, char* room) -> MaybeJsValue {
+    const auto [error, count] = simdutf::base64_to_binary(bytes.data(), bytes.size(), room,
+                                                          simdutf::base64_default, simdutf::loose);
+    if (error == simdutf::SUCCESS) return BytesToString(isolate, {room, count}, Encoding::kLatin1);
+    return ToJs(isolate, error == simdutf::BASE64_INPUT_REMAINDER ? kWrongLength : kWrongCharacter);
+  });
 }
 
 bool IsUtf8(Bytes bytes) {
@@ -98,6 +114,14 @@ void Copy(Bytes source, std::size_t start, std::size_t end, MutableBytes target,
   source = Clamp(source, start, end);
   target = Clamp(target, target_start, target_start + source.size());
   if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
+}
+
+void Fill(MutableBytes bytes, Bytes pattern, std::size_t start, std::size_t end) {
+  bytes = Clamp(bytes, start, end);
+  Copy(pattern, 0, pattern.size(), bytes, 0);
+  for (std::size_t done = pattern.size(); done > 0 && done < bytes.size(); done *= 2) {
+    Copy(bytes, 0, done, bytes, done);
+  }
 }
 
 const char* FindFirst(Bytes haystack, Bytes needle) {
@@ -152,17 +176,20 @@ void DefineBuffer(Module& module) {
   module.Harmless<&Write>("write");
   module.Harmless<&Utf8Length>("utf8Length");
   module.Harmless<&Utf16Length>("utf16Length");
-  module.Harmless<&DecodeStrictBase64>("decodeStrictBase64");
+  module.Harmless<&Btoa>("btoa");
+  module.Harmless<&Atob>("atob");
   module.Harmless<&IsUtf8>("isUtf8");
   module.Harmless<&IsAscii>("isAscii");
   module.Harmless<&IsLatin1>("isLatin1");
   module.Harmless<&Compare>("compare");
   module.Harmless<&Copy>("copy");
+  module.Harmless<&Fill>("fill");
   module.Harmless<&Search<FindFirst>>("findFirst");
   module.Harmless<&Search<FindLast>>("findLast");
   module.Harmless<&SwapBytes<std::uint16_t>>("swap16");
   module.Harmless<&SwapBytes<std::uint32_t>>("swap32");
   module.Harmless<&SwapBytes<std::uint64_t>>("swap64");
+  module.Constant("WRONG_LENGTH", kWrongLength);
   module.Constant("MAX_STRING_LENGTH", v8::String::kMaxLength);
 }
 
