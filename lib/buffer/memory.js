@@ -1,5 +1,6 @@
 // Where a Buffer's bytes come from.
 
+import { getOption } from 'gyre:boot/launch';
 import { codedError, invalidArgType, invalidArgValue, outOfRange } from 'gyre:internal/errors';
 import { isUint8Array } from 'gyre:internal/types';
 import { untransferable } from 'gyre:internal/untransferable';
@@ -28,6 +29,11 @@ export const FastBuffer = /** @type {any} */ (
   }
 );
 
+/** @type {(size: number) => ArrayBuffer} */
+const allocateMemory = getOption('zero-fill-buffers')
+  ? (size) => new ArrayBuffer(size)
+  : allocateUninitialized;
+
 /** Small buffers share one allocation. Each starts at a multiple of 8, to suit any typed view. */
 export const pool = {
   /** `Buffer`, where scripts set the size. */
@@ -45,7 +51,7 @@ export function reserveInPool(size) {
   const { poolSize } = pool.settings;
   if (size >= poolSize >>> 1) return false;
   if (pool.used + size > pool.bytes.length) {
-    pool.memory = allocateUninitialized(poolSize >>> 0);
+    pool.memory = allocateMemory(poolSize >>> 0);
     forbidDetaching(pool.memory);
     untransferable.add(pool.memory);
     pool.bytes = new FastBuffer(pool.memory);
@@ -64,7 +70,7 @@ export function takeFromPool(size) {
 /** @param {number} size */
 export function allocateUnpooled(size) {
   // V8 makes an array this small inside its heap, faster than any allocator.
-  return new FastBuffer(size <= 64 ? size : allocateUninitialized(size));
+  return new FastBuffer(size <= 64 ? size : allocateMemory(size));
 }
 
 /** @param {number} size */
@@ -83,7 +89,7 @@ export function allocateAligned(size, alignment) {
     throw invalidArgValue('alignment', alignment, 'must be a power of two');
   }
   if (size === 0) return new FastBuffer();
-  const memory = allocateUninitialized(Math.min(size + alignment, MAX_LENGTH));
+  const memory = allocateMemory(Math.min(size + alignment, MAX_LENGTH));
   return new FastBuffer(memory, firstAlignedOffset(memory, alignment), size);
 }
 

@@ -61,11 +61,14 @@ constexpr auto kOptions = std::to_array<Option>({
    "Do not print the warnings of this code or type"},
   {"Errors", "trace-warnings", "", kNone, "", kLibrary, "Print a stack with each warning"},
   {"Errors", "no-deprecation", "", kNone, "", kLibrary, "Drop deprecation warnings"},
+  {"Errors", "pending-deprecation", "", kNone, "", kLibrary,
+   "Warn of new Buffer() inside node_modules too"},
   {"Errors", "trace-deprecation", "", kNone, "", kLibrary,
    "Print a stack with each deprecation warning"},
   {"Errors", "throw-deprecation", "", kNone, "", kLibrary, "Throw deprecation warnings"},
 
   {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},
+  {"Engine", "zero-fill-buffers", "", kNone, "", kLibrary, "Clear the memory of Buffer.allocUnsafe"},
   {"Engine", "expose-gc", "", kNone, "", kEngine, "Define the global function gc"},
 });
 // clang-format on

@@ -7,7 +7,9 @@ table([[0x61], [0xc3, 0xa9], [0xed, 0xa0, 0x80], [0xc3]], (items) => {
   const bytes = Uint8Array.from(items);
   return [buffer.isUtf8(bytes), buffer.isAscii(bytes.buffer)];
 });
-table(['utf16le', 'latin1', 'ascii', 'hex'], (to) => buffer.transcode(Buffer.from('é€😀'), 'utf8', to));
+table(['utf16le', 'latin1', 'ascii', 'hex'], (to) =>
+  buffer.transcode(Buffer.from('é€😀'), 'utf8', to),
+);
 show(
   () => [buffer.constants, buffer.kMaxLength, buffer.atob === atob, buffer.Buffer === Buffer],
   () => [buffer.isLatin1('é'), buffer.isLatin1('€')],

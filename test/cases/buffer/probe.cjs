@@ -18,7 +18,8 @@ function show(...calls) {
 
 /** Prints the result or error of one function for each input. */
 function table(inputs, call) {
-  for (const input of inputs) console.log(`${outcome(() => input)} -> ${outcome(() => call(input))}`);
+  for (const input of inputs)
+    console.log(`${outcome(() => input)} -> ${outcome(() => call(input))}`);
 }
 
 /** Prints one hash of the results for many seeded inputs. */

@@ -3,8 +3,12 @@ const { show, sweep, table } = require('../buffer/probe.cjs');
 
 table(['utf8', 'ucs2', 'base64', 'base64url', 'hex', 'latin1', 'x'], (encoding) => {
   const decoder = new StringDecoder(encoding);
-  const bytes = Buffer.from('é😀a', encoding === 'ucs2' ? encoding : 'utf8');
-  return [decoder.encoding, ...[...bytes].map((byte) => decoder.write(Buffer.of(byte))), decoder.end()];
+  const size = encoding === 'ucs2' ? 2 : 1;
+  const bytes = Buffer.from('é😀a', size === 2 ? encoding : 'utf8');
+  const texts = [];
+  for (let i = 0; i < bytes.length; i += size)
+    texts.push(decoder.write(bytes.subarray(i, i + size)));
+  return [decoder.encoding, ...texts, decoder.end()];
 });
 sweep('damaged UTF-8', 1000, ({ list }) => {
   const decoder = new StringDecoder();

@@ -1,7 +1,20 @@
 const { matchesGlob, win32 } = require('node:path');
 const { show, table } = require('../buffer/probe.cjs');
 
-const PATHS = ['a', 'a/', 'a.js', '.a.js', 'b.ts', 'a/b.js', 'a/.b/c.js', 'a/b/c.js', '/a', '02', 'é', '*'];
+const PATHS = [
+  'a',
+  'a/',
+  'a.js',
+  '.a.js',
+  'b.ts',
+  'a/b.js',
+  'a/.b/c.js',
+  'a/b/c.js',
+  '/a',
+  '02',
+  'é',
+  '*',
+];
 table(
   [
     ...['*', '?', '.*', '*.js', '**', 'a/**', '**/*.js', 'a/**/c.js', 'a/.b/*', '*/', '/*', 'a\\*'],

@@ -14,7 +14,9 @@ show(
   () => [path.relative('C:\\A\\b', 'c:\\a\\C'), path.relative('C:\\a', 'D:\\a')],
 );
 sweep('all', 1000, ({ pick, list }) => {
-  const [a, b] = [0, 1].map(() => pick(ROOTS) + list(['/', '\\', 'a', 'B', '..', '.x'], 5).join(''));
+  const [a, b] = [0, 1].map(
+    () => pick(ROOTS) + list(['/', '\\', 'a', 'B', '..', '.x'], 5).join(''),
+  );
   const parts = [path.normalize, path.dirname, path.basename, path.extname].map((part) => part(a));
   return [parts, path.join(a, b), path.resolve(a, b)];
 });

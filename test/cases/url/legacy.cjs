@@ -3,7 +3,20 @@ const { show, sweep, table } = require('../buffer/probe.cjs');
 
 process.noDeprecation = true;
 table(
-  [' HTTP://a%20:b@Host.test:80\\p q?a=1&a=2#h ', '/p?q', '//host/p', '//u@host/p', 'mailto:a@b?s', 'javascript:a b', 'http://[::1]:8', 'http://é.test;x', 'file:///a', 'http://a:b/', 'http://a\u2100b/', 1],
+  [
+    ' HTTP://a%20:b@Host.test:80\\p q?a=1&a=2#h ',
+    '/p?q',
+    '//host/p',
+    '//u@host/p',
+    'mailto:a@b?s',
+    'javascript:a b',
+    'http://[::1]:8',
+    'http://é.test;x',
+    'file:///a',
+    'http://a:b/',
+    'http://a\u2100b/',
+    1,
+  ],
   (text) => url.parse(text, true),
 );
 table(

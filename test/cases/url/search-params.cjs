@@ -1,7 +1,15 @@
 const { show, table } = require('../buffer/probe.cjs');
 
 table(
-  ['??a=1&&b&=c=d', 'a+b=%2B%zz%ff%C3%A9', { a: [1, 2], '\ud800': "~!*'() " }, new Map([[1, 2]]), [[1]], { [Symbol.iterator]: 1 }, undefined],
+  [
+    '??a=1&&b&=c=d',
+    'a+b=%2B%zz%ff%C3%A9',
+    { a: [1, 2], '\ud800': "~!*'() " },
+    new Map([[1, 2]]),
+    [[1]],
+    { [Symbol.iterator]: 1 },
+    undefined,
+  ],
   (init) => [new URLSearchParams(init), `${new URLSearchParams(init)}`],
 );
 
