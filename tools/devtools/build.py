@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from devtools.deps import install_npm
+from devtools.deps import install_npm, read_pins
 from devtools.paths import DEPS, OUT, TOOLCHAIN
 from devtools.shell import locked, run_or_exit, run_tool
 
@@ -27,10 +27,15 @@ def configure(config: str) -> Path:
 def build(config: str, targets: Sequence[str], *, quiet: bool = False) -> Path:
     """Builds ninja targets, and returns the folder that they are in."""
     out = configure(config)
+    built_with = out / "DEPS.built"
     with locked(out):
+        # ninja does not track the compiler or its headers.
+        if built_with.exists() and read_pins(built_with).get("conda") != read_pins()["conda"]:
+            run_or_exit([TOOLCHAIN / "bin" / "ninja", "-C", out, "-t", "clean"])
+            built_with.unlink()
         run_or_exit([TOOLCHAIN / "bin" / "ninja", "-C", out, *(["--quiet"] * quiet), *targets])
         # Tells tools/run which pins this build has.
-        shutil.copyfile(DEPS, out / "DEPS.built")
+        Path(shutil.copyfile(DEPS, out / "DEPS.partial")).replace(built_with)
     return out
 
 

@@ -14,8 +14,8 @@ from devtools.shell import locked, run_or_exit
 CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 
 
-def read_pins() -> dict[str, Any]:
-    pins: dict[str, Any] = ast.literal_eval(DEPS.read_text(encoding="utf-8"))
+def read_pins(file: Path = DEPS) -> dict[str, Any]:
+    pins: dict[str, Any] = ast.literal_eval(file.read_text(encoding="utf-8"))
     return pins
 
 
