@@ -14,6 +14,8 @@ GN = (".gn", ".gni")
 CLANG_FORMAT = TOOLCHAIN / "bin" / "clang-format"
 GN_PROGRAM = TOOLCHAIN / "bin" / "gn"
 RUFF = TOOLCHAIN / "bin" / "ruff"
+# Its own launcher holds an absolute path, which breaks when the checkout is moved.
+MYPY: list[str | Path] = [TOOLCHAIN / "bin" / "python3", "-m", "mypy"]
 
 
 def npm_program(name: str) -> Path:
@@ -48,7 +50,7 @@ def check_types() -> Tally:
     return (
         check("tsc", [npm_program("tsc")])
         + check("tsc, trace page", [npm_program("tsc"), "--project", "src/trace/page"])
-        + check("mypy", [TOOLCHAIN / "bin" / "mypy"])
+        + check("mypy", MYPY)
     )
 
 
