@@ -37,7 +37,8 @@ export function execFile(file, ...rest) {
   const { args, options, callback } = toExecFileArguments(rest);
   checkLimits(options);
   const maxBuffer = maxBufferOf(options);
-  const { timeout, killSignal, encoding: wanted = 'utf8' } = options;
+  const { timeout, killSignal } = options;
+  const wanted = 'encoding' in options ? options.encoding : 'utf8';
   const encoding = Buffer.isEncoding(wanted) ? wanted : undefined;
   const child = spawn(file, args, { ...options, stdio: 'pipe', timeout: 0, detached: false });
 

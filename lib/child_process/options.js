@@ -17,7 +17,7 @@ import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {Record<string, any>} Options */
 
-export const DEFAULT_MAX_BUFFER = 1024 * 1024;
+const DEFAULT_MAX_BUFFER = 1024 * 1024;
 
 let hasWarnedOfShell = false;
 
@@ -69,8 +69,9 @@ export function checkLimits({ timeout, killSignal }) {
 }
 
 /** @param {Options} options */
-export function maxBufferOf({ maxBuffer = DEFAULT_MAX_BUFFER }) {
-  if (maxBuffer === null) return Infinity;
+export function maxBufferOf(options) {
+  if (!('maxBuffer' in options)) return DEFAULT_MAX_BUFFER;
+  const maxBuffer = options.maxBuffer ?? Infinity;
   requireNumber(maxBuffer, 'options.maxBuffer');
   if (!(maxBuffer >= 0)) throw outOfRange('options.maxBuffer', '>= 0', maxBuffer);
   return maxBuffer;

@@ -4,6 +4,7 @@ import { defineLazy } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/process';
 import { hrtime, uptime } from 'gyre:process/clock';
+import { chdir, cwd } from 'gyre:process/directory';
 import { makeEnvironment } from 'gyre:process/environment';
 import { exit, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
 import { process } from 'gyre:process/object';
@@ -22,7 +23,6 @@ const LAZY_METHODS = {
   'gyre:process/control': [
     '_rawDebug',
     'binding',
-    'chdir',
     'dlopen',
     'ref',
     'setSourceMapsEnabled',
@@ -91,7 +91,8 @@ Object.assign(process, {
   reallyExit: (/** @type {any} */ code) => native.exit(code & 0xff),
   abort: native.abort,
   _kill: (/** @type {any} */ pid, /** @type {any} */ signal) => native.kill(pid | 0, signal | 0),
-  cwd: native.cwd,
+  cwd,
+  chdir,
   getuid: native.getuid,
   geteuid: native.geteuid,
   getgid: native.getgid,

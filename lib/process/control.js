@@ -3,19 +3,9 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
 import { formatList } from 'gyre:internal/inspect/format';
-import { requireString, requireUint32 } from 'gyre:internal/validate';
+import { requireUint32 } from 'gyre:internal/validate';
 import * as native from 'gyre:native/process';
 import { writeText } from 'gyre:native/stdio';
-
-/** @param {unknown} directory */
-export function chdir(directory) {
-  requireString(directory, 'directory');
-  // The kernel would stop at the NUL, and change to some other folder.
-  if (directory.includes('\0')) {
-    throw invalidArgValue('directory', directory, 'must be a string without null bytes');
-  }
-  native.chdir(directory);
-}
 
 /** @param {unknown} [mask] */
 export function umask(mask) {

@@ -75,7 +75,8 @@ class OutputTest(GyreTest):
     def test_a_listener_hears_of_a_closed_reader(self):
         code = """process.stdout.on('error', (error) => console.error(error.message));
                   console.log(1);
-                  setImmediate(() => process.stdout.write('2', (error) => console.error(error.code)))"""
+                  const report = (error) => console.error(error.code);
+                  setImmediate(() => process.stdout.write('2', report))"""
         expected = "write EPIPE\nEPIPE\nwrite EPIPE\n"
         self.assertEqual(self.run_without_reader(code), (0, expected))
 
