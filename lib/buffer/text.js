@@ -18,7 +18,7 @@ import { requireInteger } from 'gyre:internal/validate';
 import { decode, encode, utf8Length, write } from 'gyre:native/buffer';
 
 /** Up to this many characters, a loop here is quicker than a call into C++. */
-const SHORT_TEXT = 32;
+const SHORT_TEXT = 16;
 const EQUALS = 0x3d;
 
 /**

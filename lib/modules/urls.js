@@ -12,9 +12,10 @@ const UNLIKE_A_PATH = /\/\/|(?:^|\/)\.{0,2}$/;
 /**
  * @param {string} text
  * @param {string} [base]
+ * @returns {URL}
  */
 export function parseUrl(text, base) {
-  return new (loadBuiltin('gyre:url/url').URL)(text, base);
+  return /** @type {any} */ (new (loadBuiltin('gyre:url/url').URL)(text, base));
 }
 
 /**

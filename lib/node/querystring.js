@@ -1,11 +1,10 @@
 import { codedError } from 'gyre:internal/errors';
 import { isObject } from 'gyre:internal/types';
-import { percentDecode, percentDecodeBytes } from 'gyre:url/percent';
+import { decodeFormText, percentDecodeBytes } from 'gyre:url/percent';
 
 /** @typedef {(text: string) => string} Coder */
 
 const NEEDS_ESCAPE = /[^\w!'()*.~-]/;
-const HAS_ESCAPE = /%[0-9a-f]{2}/i;
 const DEFAULT_MAX_KEYS = 1000;
 
 /** @param {any} value */
@@ -57,8 +56,10 @@ function stringify(object, separator, equals, options) {
   for (const key of Object.keys(object)) {
     const value = /** @type {any} */ (object)[key];
     const prefix = encode(key) + (equals || '=');
-    for (const item of Array.isArray(value) ? value : [value]) {
-      query += `${query === '' ? '' : separator || '&'}${prefix}${encode(toText(item))}`;
+    const isList = Array.isArray(value);
+    for (let i = 0; i < (isList ? value.length : 1); i++) {
+      if (query !== '') query += separator || '&';
+      query += prefix + encode(toText(isList ? value[i] : value));
     }
   }
   return query;
@@ -70,8 +71,7 @@ function stringify(object, separator, equals, options) {
  */
 function decodePart(text, decode) {
   if (decode === unescapeText) {
-    const spaced = text.includes('+') ? text.replaceAll('+', ' ') : text;
-    return spaced.includes('%') && HAS_ESCAPE.test(spaced) ? percentDecode(spaced) : spaced;
+    return decodeFormText(text);
   }
   if (text === '') return text;
   const escaped = text.replaceAll('+', '%20');
@@ -94,7 +94,8 @@ function parse(query, separator, equals, options) {
   if (typeof query !== 'string') return object;
   const between = separator ? String(separator) : '&';
   const within = equals ? String(equals) : '=';
-  const { maxKeys, decodeURIComponent: custom } = options ?? {};
+  const maxKeys = options?.maxKeys;
+  const custom = options?.decodeURIComponent;
   const limit = typeof maxKeys === 'number' ? maxKeys : DEFAULT_MAX_KEYS;
   const decode = typeof custom === 'function' ? custom : querystring.unescape;
 

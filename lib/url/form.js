@@ -1,18 +1,14 @@
 // The application/x-www-form-urlencoded format. A list holds each name followed by its value.
 
-import { percentDecode, percentEncodeAscii } from 'gyre:url/percent';
+import { decodeFormText, percentEncodeAscii } from 'gyre:url/percent';
 
 const NEEDS_ESCAPE = /[^\w*.-]/;
 const DIFFERS_FROM_URI = /[ !'()~]/;
-
-/** @param {string} text */
-const decode = (text) => percentDecode(text.includes('+') ? text.replaceAll('+', ' ') : text);
 
 /** @param {string} query Well-formed, and with or without its `?`. */
 export function parseForm(query) {
   /** @type {string[]} */
   const list = [];
-  const isPlain = !query.includes('%') && !query.includes('+');
   for (let start = query.startsWith('?') ? 1 : 0, end = 0; start < query.length; start = end + 1) {
     end = query.indexOf('&', start);
     if (end === -1) end = query.length;
@@ -21,8 +17,7 @@ export function parseForm(query) {
     const equals = pair.indexOf('=');
     const name = equals === -1 ? pair : pair.slice(0, equals);
     const value = equals === -1 ? '' : pair.slice(equals + 1);
-    if (isPlain) list.push(name, value);
-    else list.push(decode(name), decode(value));
+    list.push(decodeFormText(name), decodeFormText(value));
   }
   return list;
 }

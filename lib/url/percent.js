@@ -3,6 +3,8 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 
 const ESCAPE = /%[0-9a-f]{2}/gi;
+const PERCENT = 0x25;
+const PLUS = 0x2b;
 
 /**
  * A `%` that starts no escape stands for itself.
@@ -17,15 +19,27 @@ export function percentDecodeBytes(text) {
 }
 
 /**
- * Escapes that are not valid UTF-8 become U+FFFD.
+ * A name or a value of a query: `+` is a space, and escapes that are not UTF-8 become U+FFFD.
  * @param {string} text
  */
-export function percentDecode(text) {
-  if (!text.includes('%')) return text;
+export function decodeFormText(text) {
+  let spaced = '';
+  let done = 0;
+  let hasEscape = false;
+  // Most are a few characters long, for which one pass here beats the built-in searches.
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    hasEscape ||= unit === PERCENT;
+    if (unit !== PLUS) continue;
+    spaced += `${text.slice(done, i)} `;
+    done = i + 1;
+  }
+  spaced = done === 0 ? text : spaced + text.slice(done);
+  if (!hasEscape || spaced.search(ESCAPE) === -1) return spaced;
   try {
-    return decodeURIComponent(text);
+    return decodeURIComponent(spaced);
   } catch {
-    return percentDecodeBytes(text).toString();
+    return percentDecodeBytes(spaced).toString();
   }
 }
 

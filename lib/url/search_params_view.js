@@ -3,7 +3,7 @@
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { getStringWidth } from 'gyre:internal/inspect/width';
 
-/** @typedef {import('node:util').InspectContext} Options */
+/** @typedef {Record<string, any>} Options */
 
 /**
  * @param {number | null} depth

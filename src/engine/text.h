@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "src/engine/convert.h"
+#include "src/engine/index.h"
 
 namespace gyre {
 
@@ -14,9 +15,9 @@ enum class Encoding : std::uint8_t { kUtf8, kUtf16le, kLatin1, kAscii, kBase64, 
 template <>
 struct Js<Encoding> {
   static std::optional<Encoding> From(v8::Isolate* isolate, JsValue value) {
-    const std::optional<std::uint8_t> id = Js<std::uint8_t>::From(isolate, value);
-    if (!id || *id > std::to_underlying(Encoding::kHex)) return std::nullopt;
-    return static_cast<Encoding>(*id);
+    const std::optional<Index> id = Js<Index>::From(isolate, value);
+    if (!id || id->value > std::to_underlying(Encoding::kHex)) return std::nullopt;
+    return static_cast<Encoding>(id->value);
   }
   static std::string Type() { return "number"; }
 };

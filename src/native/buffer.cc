@@ -19,9 +19,9 @@ namespace {
 using Text = v8::Local<v8::String>;
 
 template <class Span>
-Span Clamp(Span bytes, std::size_t start, std::size_t end) {
-  end = std::min(end, bytes.size());
-  return start < end ? bytes.subspan(start, end - start) : Span();
+Span Clamp(Span bytes, Index start, Index end) {
+  const std::size_t stop = std::min(end.value, bytes.size());
+  return start.value < stop ? bytes.subspan(start.value, stop - start.value) : Span();
 }
 
 Result<v8::Local<v8::ArrayBuffer>> Allocate(v8::Isolate* isolate, std::size_t size) {
@@ -41,14 +41,19 @@ std::size_t FirstAlignedOffset(v8::Local<v8::ArrayBuffer> memory, std::uint32_t 
   return -reinterpret_cast<std::uintptr_t>(memory->Data()) & (alignment - 1);
 }
 
-v8::MaybeLocal<v8::String> Decode(v8::Isolate* isolate, Bytes bytes, Encoding encoding,
-                                  std::size_t start, std::size_t end) {
+v8::MaybeLocal<v8::String> Decode(v8::Isolate* isolate, Bytes bytes, Encoding encoding, Index start,
+                                  Index end) {
   return BytesToString(isolate, Clamp(bytes, start, end), encoding);
 }
 
-double Write(v8::Isolate* isolate, MutableBytes bytes, Text text, Encoding encoding,
-             std::size_t start, std::size_t end) {
-  return static_cast<double>(WriteString(isolate, text, encoding, Clamp(bytes, start, end)));
+// No string is 2^31 bytes long, and V8 returns an `int` without a call.
+int Write(v8::Isolate* isolate, MutableBytes bytes, Text text, Encoding encoding, Index start,
+          Index end) {
+  return static_cast<int>(WriteString(isolate, text, encoding, Clamp(bytes, start, end)));
+}
+
+int MeasureUtf8(v8::Isolate* isolate, Text text) {
+  return static_cast<int>(Utf8Length(isolate, text));
 }
 
 // Why `atob` or `btoa` refuses a text.
@@ -109,18 +114,17 @@ int Compare(Bytes first, Bytes second) {
   return std::clamp(order, -1, 1);
 }
 
-void Copy(Bytes source, std::size_t start, std::size_t end, MutableBytes target,
-          std::size_t target_start) {
+void Copy(Bytes source, Index start, Index end, MutableBytes target, Index target_start) {
   source = Clamp(source, start, end);
-  target = Clamp(target, target_start, target_start + source.size());
+  target = Clamp(target, target_start, Index(target_start.value + source.size()));
   if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
 }
 
-void Fill(MutableBytes bytes, Bytes pattern, std::size_t start, std::size_t end) {
+void Fill(MutableBytes bytes, Bytes pattern, Index start, Index end) {
   bytes = Clamp(bytes, start, end);
-  Copy(pattern, 0, pattern.size(), bytes, 0);
+  Copy(pattern, Index(0), Index(pattern.size()), bytes, Index(0));
   for (std::size_t done = pattern.size(); done > 0 && done < bytes.size(); done *= 2) {
-    Copy(bytes, 0, done, bytes, done);
+    Copy(bytes, Index(0), Index(done), bytes, Index(done));
   }
 }
 
@@ -148,7 +152,7 @@ const char* FindLast(Bytes haystack, Bytes needle) {
 
 // The index of a match that lies wholly within the range, or -1.
 template <const char* (*kFind)(Bytes, Bytes)>
-double Search(Bytes bytes, Bytes needle, std::size_t start, std::size_t end) {
+double Search(Bytes bytes, Bytes needle, Index start, Index end) {
   const Bytes haystack = Clamp(bytes, start, end);
   if (needle.empty() || needle.size() > haystack.size()) return -1;
   const char* found = kFind(haystack, needle);
@@ -174,7 +178,7 @@ void DefineBuffer(Module& module) {
   module.Harmless<&Decode>("decode");
   module.Harmless<&StringToBytes>("encode");
   module.Harmless<&Write>("write");
-  module.Harmless<&Utf8Length>("utf8Length");
+  module.Harmless<&MeasureUtf8>("utf8Length");
   module.Harmless<&Utf16Length>("utf16Length");
   module.Harmless<&Btoa>("btoa");
   module.Harmless<&Atob>("atob");
