@@ -18,6 +18,9 @@ import { importKeyFor, setImportOwner } from 'gyre:vm/imports';
 /** How the `runIn…` functions have a syntax error made in the context that they run in. */
 export const PARSING_CONTEXT = Symbol('parsing context');
 
+/** V8 counts them in 16 bits, and checks only those that it parses. */
+const MAX_PARAMETERS = 65_525;
+
 /** @param {ArrayBuffer} bytes */
 const toBuffer = (bytes) => loadBuiltin('gyre:buffer/buffer').Buffer.from(bytes);
 
@@ -131,6 +134,7 @@ export function compileFunction(code, params = [], options = {}) {
   requireString(code, 'code');
   requireObject(options, 'options');
   requireArray(params, 'params');
+  requireInteger(params.length, 'params.length', 0, MAX_PARAMETERS);
   const names = Array.from(params, (name, i) => {
     requireString(name, `params[${i}]`);
     return name;
@@ -145,7 +149,8 @@ export function compileFunction(code, params = [], options = {}) {
   requireArray(contextExtensions, 'options.contextExtensions');
   const scopes = Array.from(contextExtensions, (scope, i) => {
     requireObject(scope, `options.contextExtensions[${i}]`);
-    return scope;
+    if (!loadBuiltin('gyre:internal/types').isProxy(scope)) return scope;
+    throw invalidArgValue(`options.contextExtensions[${i}]`, scope, 'must not be a proxy');
   });
 
   const { value, importKey, cacheReport } = compileWith(
