@@ -28,6 +28,9 @@ export function builtinGetter(prototype, key) {
   return Function.prototype.call.bind(get);
 }
 
+/** @type {(value: unknown) => boolean} Unlike `instanceof`, it runs no `Symbol.hasInstance`. */
+export const inheritsError = Object.prototype.isPrototypeOf.bind(Error.prototype);
+
 export const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 /** Such as "Uint8Array"; undefined for a value that is no typed array. */
 export const typedArrayName = builtinGetter(TypedArrayPrototype, Symbol.toStringTag);
@@ -59,7 +62,7 @@ export const isPromise = (value) => kindOf(value) === 'Promise';
 /** @param {unknown} value @returns {value is Error} */
 export const isNativeError = (value) => kindOf(value) === 'Error';
 /** @param {unknown} value @returns {value is Error} Also an object that only inherits from `Error`. */
-export const isError = (value) => isNativeError(value) || value instanceof Error;
+export const isError = (value) => isNativeError(value) || inheritsError(value);
 /** @param {unknown} value */
 export const isModuleNamespaceObject = (value) => kindOf(value) === 'Module';
 /** @param {unknown} value */

@@ -1,5 +1,6 @@
 // Makes the frames of a stack easier to read: folds what repeats, and dims what matters less.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { process } from 'gyre:process/object';
 
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
@@ -79,11 +80,13 @@ export function foldRepeats({ stylize }, frames) {
   return kept;
 }
 
+/** As a URL and as a path; as neither, once it has been deleted. */
 function workingFolder() {
   try {
-    return process.cwd();
+    const path = `${process.cwd()}/`;
+    return [loadBuiltin('gyre:url/file').pathToFileURL(path).href, path];
   } catch {
-    return undefined;
+    return [];
   }
 }
 
@@ -97,11 +100,11 @@ export function colorFrame({ stylize }, frame) {
   const line = frame.replace(/(?<=\/node_modules\/)(?:@[^/]+\/)?[^/]+/g, (name) =>
     stylize(name, 'module'),
   );
-  const folder = workingFolder();
-  const at = line.indexOf(`${folder}/`);
-  if (folder === undefined || at === -1) return line;
-  const before = line.slice(0, at).replace(/\(?(file:\/\/)?$/, '');
-  const end = at + folder.length + 1;
+  const folder = workingFolder().find((form) => line.includes(form));
+  if (folder === undefined) return line;
+  const at = line.indexOf(folder);
+  const before = line.slice(0, at).replace(/\($/, '');
+  const end = at + folder.length;
   const isBracketed = line[before.length] === '(' && line.endsWith(')');
   const rest = isBracketed ? line.slice(end, -1) + dim(')') : line.slice(end);
   return before + dim(line.slice(before.length, end)) + rest;

@@ -1,5 +1,6 @@
 // What an object is called: its class, its tag, and what is said when it has no prototype.
 
+import { TypedArrayPrototype } from 'gyre:internal/types';
 import { makerName } from 'gyre:native/values';
 
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
@@ -12,6 +13,14 @@ const LANGUAGE_NAMES = new Set(
   Reflect RegExp Set String Symbol SyntaxError TypeError URIError Uint16Array Uint32Array Uint8Array
   Uint8ClampedArray WeakMap WeakRef WeakSet`.split(/\s+/),
 );
+
+/** Known without asking, since hardening libraries turn `constructor` into an accessor. */
+const KNOWN_PROTOTYPES = new Map(
+  [Array, ArrayBuffer, Date, Error, Function, Map, Object, Promise, RegExp, Set].map((maker) => [
+    /** @type {object} */ (maker.prototype),
+    maker.name,
+  ]),
+).set(TypedArrayPrototype, 'TypedArray');
 
 /** @param {object} prototype */
 const ownConstructor = (prototype) =>
@@ -41,7 +50,7 @@ export function ownerOf(object, keys) {
  * @param {object} object
  * @param {any} maker
  */
-export function isInstance(object, maker) {
+function isInstance(object, maker) {
   try {
     return object instanceof maker;
   } catch {
@@ -57,6 +66,8 @@ export function isInstance(object, maker) {
  */
 export function classNameOf(inspector, object, level) {
   for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
+    const known = link === object ? undefined : KNOWN_PROTOTYPES.get(link);
+    if (known !== undefined) return known;
     const maker = ownConstructor(link);
     if (typeof maker === 'function' && maker.name !== '' && isInstance(object, maker)) {
       return String(maker.name);

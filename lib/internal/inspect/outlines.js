@@ -5,6 +5,7 @@ import { showElements } from 'gyre:internal/inspect/elements';
 import { describeError } from 'gyre:internal/inspect/errors';
 import { classNameOf, isLanguageClass, tagOf, titleOf } from 'gyre:internal/inspect/names';
 import {
+  inheritsError,
   isAsyncFunction,
   isGeneratorFunction,
   kindOf,
@@ -194,7 +195,7 @@ function shownKind(object, className) {
   } else if (kind === 'Date' || kind === 'RegExp' || kind === 'Error') {
     return kind;
   }
-  if (object instanceof Error) return 'Error';
+  if (inheritsError(object)) return 'Error';
   return ITERABLE.includes(kind) || kind === 'Arguments' ? 'Object' : kind;
 }
 
