@@ -43,7 +43,21 @@ const PROTOTYPES_SHOWN = 3;
 function describeOrdinary(subject) {
   const { className, tag } = subject;
   if (className === 'Object' && tag === '') return {};
+  const href = tag === 'URL' ? hrefOf(subject.object) : undefined;
+  if (typeof href === 'string') return { lead: href };
   return { title: titleOf(subject, className === null ? classlessName(subject) : className) };
+}
+
+/**
+ * With its custom inspector turned off, as in a failed assertion, a URL would show nothing.
+ * @param {any} url
+ */
+function hrefOf(url) {
+  try {
+    return url.href;
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {Subject} subject */

@@ -23,6 +23,7 @@ report(
   () => strict.notEqual(range, range),
   () => strict.deepEqual({ b: [1, 2], a: 1 }, { a: 2, b: [1, 2, 3] }),
   () => strict.deepEqual(['a', ...range(20), 'b', ...range(9)], ['c', ...range(20), ...range(9)]),
+  () => strict.deepEqual(new URL('http://a/'), new URL('http://b/')),
   () => strict.notDeepEqual([1], [1]),
   () => assert.deepEqual([1], [2]),
   () => assert.notDeepEqual([1], ['1']),
