@@ -60,7 +60,6 @@ export const MEMBERS = {
     createConnection createServer isIP isIPv4 isIPv6 Server Socket Stream
     getDefaultAutoSelectFamily setDefaultAutoSelectFamily
     getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamilyAttemptTimeout`,
-  punycode: 'version{} ucs2{} decode encode toASCII toUnicode',
   readline: `
     Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
     promises{}`,
