@@ -69,7 +69,8 @@ Result<std::size_t> Read(int fd, const Buffers& buffers, Position position) {
   for (;;) {
     const UvCall call(uv_fs_read, fd, pieces.data(), pieces.size(), position.offset);
     if (call.status() == UV_EINTR) continue;
-    return call.Check({"read"}).transform([&] { return std::size_t(call.request().result); });
+    return call.Check({"read"}).transform(
+        [&] { return static_cast<std::size_t>(call.request().result); });
   }
 }
 
@@ -108,7 +109,12 @@ Result<void> WriteContent(const File& file, const Data& data, int flags, std::ui
 }
 
 Result<void> CopyFile(const Path& from, const Path& to, int mode) {
-  return UvCall(uv_fs_copyfile, from.c_str(), to.c_str(), mode).Check({"copyfile", &from, &to});
+  const Subject subject{"copyfile", &from, &to};
+  // Unless it is told that the file is new, libuv truncates it, and ext4 then writes it out as it
+  // closes, which takes many times as long as the copy.
+  const UvCall fresh(uv_fs_copyfile, from.c_str(), to.c_str(), mode | UV_FS_COPYFILE_EXCL);
+  if (fresh.status() != UV_EEXIST || (mode & UV_FS_COPYFILE_EXCL) != 0) return fresh.Check(subject);
+  return UvCall(uv_fs_copyfile, from.c_str(), to.c_str(), mode).Check(subject);
 }
 
 void GuardFlags(Loop& loop, int flags) {
