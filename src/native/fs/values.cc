@@ -23,8 +23,8 @@ MaybeJsValue Js<fs::Content>::To(v8::Isolate* isolate, fs::Content content) {
                          : ToJs(isolate, std::move(content.bytes));
 }
 
-MaybeJsValue Js<fs::FileName>::To(v8::Isolate* isolate, const fs::FileName& name) {
-  if (!name.is_raw) return ToJs(isolate, name.bytes);
+MaybeJsValue Js<fs::FileName>::To(v8::Isolate* isolate, fs::FileName name) {
+  if (!name.is_raw) return ToJs(isolate, std::move(name.bytes));
   return v8::String::NewFromOneByte(
       isolate, reinterpret_cast<const std::uint8_t*>(name.bytes.data()), v8::NewStringType::kNormal,
       static_cast<int>(name.bytes.size()));

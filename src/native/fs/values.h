@@ -63,7 +63,7 @@ struct Js<fs::Content> {
 
 template <>
 struct Js<fs::FileName> {
-  static MaybeJsValue To(v8::Isolate* isolate, const fs::FileName& name);
+  static MaybeJsValue To(v8::Isolate* isolate, fs::FileName name);
   static std::string Type() { return "string"; }
 };
 
