@@ -28,7 +28,7 @@ export function builtinGetter(prototype, key) {
   return Function.prototype.call.bind(get);
 }
 
-/** @type {(value: unknown) => boolean} Unlike `instanceof`, it runs no `Symbol.hasInstance`. */
+/** @type {(value: any) => boolean} Unlike `instanceof`, it runs no `Symbol.hasInstance`. */
 export const inheritsError = Object.prototype.isPrototypeOf.bind(Error.prototype);
 
 export const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
