@@ -21,7 +21,7 @@ export function parseEnv(content) {
   requireString(content, 'content');
   /** @type {Record<string, string>} */
   const variables = Object.create(null);
-  for (const match of content.replaceAll('\r', '').matchAll(ASSIGNMENT)) {
+  for (const match of content.replace(/\r\n?/g, '\n').matchAll(ASSIGNMENT)) {
     const [, left, double, single, backtick, bare] = match;
     const name = left.trim().replace(/^export\s+/, '');
     if (name !== '') {
