@@ -37,6 +37,7 @@ cxxopts::Options MakeParser() {
 // It gives each value a word of its own, which cxxopts takes whole, whatever is in it.
 struct Split {
   std::vector<std::string> options;
+  std::vector<std::string> exec_argv;
   std::size_t end = 1;
 };
 
@@ -45,7 +46,7 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
   while (split.end < argv.size()) {
     const std::string& word = argv[split.end];
     if (!word.starts_with('-') || word == "-" || word == "--") break;
-    ++split.end;
+    const std::size_t first = split.end++;
     // Node's spellings of -p.
     const bool is_print = word == "-p" || word == "--print";
     if (is_print && split.end < argv.size() && argv[split.end] == "-e") ++split.end;
@@ -59,15 +60,19 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
 
     split.options.push_back("--" + std::string(option->name));
     if (equals == std::string::npos) {
-      if (option->value != Value::kRequired) continue;
-      if (split.end == argv.size()) return std::unexpected(word + " needs a value");
-      split.options.push_back(argv[split.end++]);
+      if (option->value == Value::kRequired) {
+        if (split.end == argv.size()) return std::unexpected(word + " needs a value");
+        split.options.push_back(argv[split.end++]);
+      }
     } else if (option->value == Value::kRequired) {
       split.options.push_back(word.substr(equals + 1));
     } else if (option->value == Value::kOptional) {
       split.options.back() += word.substr(equals);
     } else {
       return std::unexpected(word.substr(0, equals) + " takes no value");
+    }
+    if (option->consumer != Consumer::kTool) {
+      split.exec_argv.append_range(argv.subspan(first, split.end - first));
     }
   }
   return split;
@@ -81,7 +86,7 @@ UsageResult<CommandLine> CommandLine::Parse(std::span<const std::string> argv) {
 
   CommandLine line;
   line.argv0_ = argv.front();
-  line.option_words_.assign_range(argv.subspan(1, split->end - 1));
+  line.exec_argv_ = split->exec_argv;
   const bool has_separator = split->end < argv.size() && argv[split->end] == "--";
   line.operands_.assign_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
   if (split->options.empty()) return line;
@@ -124,6 +129,12 @@ UsageResult<int> CommandLine::GetCount(std::string_view name, int fallback) cons
   return count;
 }
 
+UsageResult<int> CommandLine::GetPositive(std::string_view name, int fallback) const {
+  UsageResult<int> count = GetCount(name, fallback);
+  if (count == 0) return std::unexpected("--" + std::string(name) + " must be at least 1");
+  return count;
+}
+
 UsageResult<Ordering> CommandLine::ChooseOrdering() const {
   std::optional<std::string> name = Get("ordering");
   const std::string source = name ? "--ordering" : "GYRE_ORDERING";
@@ -145,7 +156,7 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
 
   Launch launch;
   launch.argv0 = argv0_;
-  launch.exec_argv = option_words_;
+  launch.exec_argv = exec_argv_;
   launch.ordering = *ordering;
   launch.prints_result = Has("print");
   launch.code = Get(launch.prints_result ? "print" : "eval");

@@ -27,6 +27,7 @@ class CommandLine {
   [[nodiscard]] std::optional<std::string> Get(std::string_view name) const;
   // A whole number that is not negative, or `fallback` without the option.
   [[nodiscard]] UsageResult<int> GetCount(std::string_view name, int fallback) const;
+  [[nodiscard]] UsageResult<int> GetPositive(std::string_view name, int fallback) const;
 
   // Takes the first operand as the script.
   [[nodiscard]] UsageResult<Launch> ToLaunch() const;
@@ -37,7 +38,7 @@ class CommandLine {
   [[nodiscard]] UsageResult<Ordering> ChooseOrdering() const;
 
   std::string argv0_;
-  std::vector<std::string> option_words_;
+  std::vector<std::string> exec_argv_;
   std::vector<std::pair<std::string, std::string>> given_;  // By long name, in order.
   std::vector<std::string> operands_;
 };

@@ -9,6 +9,9 @@
 #include "src/base/version.h"
 #include "src/cli/command_line.h"
 #include "src/cli/conform_command.h"
+#include "src/cli/explore_command.h"
+#include "src/explore/scheduled_driver.h"
+#include "src/explore/virtual_time.h"
 #include "src/launch/launch.h"
 #include "src/trace/tracing.h"
 
@@ -33,13 +36,24 @@ UsageResult<int> Dispatch(const CommandLine& line) {
   if (line.Has("help")) return Print(CommandLine::Help());
   if (line.Has("version")) return Print("gyre " + std::string(kVersion) + "\n");
   if (line.Has("conform")) return ToConformPlan(line).transform(RunConformance);
+  if (line.Has("explore")) return ToExplorePlan(line).transform(Explore);
 
   UsageResult<Launch> launch = line.ToLaunch();
   if (!launch) return std::unexpected(launch.error());
+  const auto parsed = ToSchedule(line, *launch);
+  if (!parsed) return std::unexpected(parsed.error());
+  const std::optional<Schedule>& schedule = *parsed;
+  if (schedule) launch->ordering = schedule->ordering;
+
   Runtime& runtime = StartRuntime(*launch);
   const UsageResult<void> traced = AttachTracing(
       runtime, *launch, {.trace_file = line.Get("trace-loop"), .why_alive = line.Has("why-alive")});
   if (!traced) return std::unexpected(traced.error());
+  if (schedule) {
+    ScheduledDriver::Attach(runtime, *schedule, {});
+  } else if (line.Has("virtual-time")) {
+    runtime.loop().SetDriver(std::make_unique<VirtualTime>(runtime.loop()));
+  }
   RunScript(runtime, *std::move(launch));
 }
 

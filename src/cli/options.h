@@ -17,6 +17,7 @@ enum class Value : std::uint8_t {
 // Who acts on an option.
 enum class Consumer : std::uint8_t {
   kCommandLine,
+  kTool,     // The same, but left out of `process.execArgv`, which forked children inherit.
   kLibrary,  // lib/, through `getOption` in lib/boot/launch.js.
   kEngine,   // V8, which has a flag of the same name.
 };

@@ -34,7 +34,7 @@ class Platform final : public v8::Platform {
   // What `Date` reads.
   double CurrentClockTimeMillis() override {
     v8::Isolate* isolate = v8::Isolate::TryGetCurrent();
-    if (isolate == nullptr || !isolate->InContext()) return SystemClockTimeMillis();
+    if (isolate == nullptr) return SystemClockTimeMillis();
     return Runtime::From(isolate).loop().driver().WallClock();
   }
 

@@ -14,7 +14,7 @@ namespace gyre {
 // What to run and how. lib/boot/launch.js describes the same to lib/.
 struct Launch {
   std::string argv0;
-  std::vector<std::string> exec_argv;  // gyre's own options, as given.
+  std::vector<std::string> exec_argv;  // gyre's own options as given, bar those of its tools.
   std::optional<std::string> script;   // A path, or "-" for standard input.
   std::vector<std::string> arguments;
   std::optional<std::string> code;  // From -e or -p.
@@ -47,6 +47,11 @@ struct Js<Ordering> {
 // Starts V8 and a runtime, which are this process's from then on. Drivers and observers can be
 // added to its loop before `RunScript`.
 Runtime& StartRuntime(const Launch& launch);
+
+// The same for a process that only forks, so that no child has to start V8. It must run no
+// JavaScript until its last fork. Each child calls `ResumeInFork` before anything else.
+Runtime& StartRuntimeForForks(const Launch& launch);
+void ResumeInFork(Runtime& runtime);
 
 // Ends the process with the script's exit code.
 [[noreturn]] void RunScript(Runtime& runtime, Launch launch);

@@ -44,6 +44,8 @@ class Driver {
 
   // The script is about to change something outside the process.
   virtual void BeforeEffect() {}
+  // The script is about to do on this thread what a pool job could be doing too.
+  virtual void BeforeBlockingIo() {}
   // The script has started a source of events whose timing no driver decides.
   virtual void OnUncontrolledSource(std::string_view /*label*/) {}
 
@@ -52,6 +54,7 @@ class Driver {
 
  protected:
   [[nodiscard]] Loop& loop() const { return loop_; }
+  void set_origin(std::uint64_t origin) { origin_ = origin; }
 
  private:
   Loop& loop_;

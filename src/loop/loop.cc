@@ -42,6 +42,12 @@ void Loop::Attach(Client& client, QueueState& queues) {
 
 void Loop::Run() { uv_run(&uv_, UV_RUN_DEFAULT); }
 
+bool Loop::HasWorkBesidesTimers() const {
+  const unsigned own_handles = timers_hold_loop_ && armed_for_ != kNever ? 1 : 0;
+  return uv_.active_reqs.count > 0 || uv_.active_handles > own_handles ||
+         uv_.closing_handles != nullptr;
+}
+
 void Loop::SyncWithQueues() {
   if (queues_->timers_due != armed_for_) ArmTimer();
 

@@ -58,6 +58,8 @@ class Loop {
   // Turns until nothing referenced is left.
   void Run();
   [[nodiscard]] bool IsAlive() const { return uv_loop_alive(&uv_) != 0; }
+  // Whether a handle, a request or a pool job holds the loop open.
+  [[nodiscard]] bool HasWorkBesidesTimers() const;
 
   // Makes libuv's handles agree with the queues, after JavaScript may have changed them.
   void SyncWithQueues();

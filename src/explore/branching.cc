@@ -1,0 +1,107 @@
+#include "src/explore/branching.h"
+
+#include <utility>
+
+#include "src/explore/earliest_times.h"
+
+namespace gyre {
+namespace {
+
+// Goes down one path, and works out at each decision the schedules that would decide otherwise.
+class Walk {
+ public:
+  explicit Walk(const Branch& plan) : plan_(plan) {}
+
+  void Take(const Step& step) {
+    switch (step.kind) {
+      case Step::Kind::kMoment:
+        times_.AddMoment(step.value);
+        least_gap_ = step.value;
+        break;
+      case Step::Kind::kStall:
+        stalls_.push_back({.position = position_++,
+                           .moment = times_.times().size() - 1,
+                           .least_gap = least_gap_});
+        break;
+      case Step::Kind::kPick:
+        TakePick(step);
+        break;
+      case Step::Kind::kRule:
+        is_as_planned_ &= times_.Add(step.bound);
+        break;
+      case Step::Kind::kComparison:
+        TakeComparison(step.bound);
+        break;
+      default:
+        break;
+    }
+  }
+
+  std::optional<std::vector<Branch>> Finish() && {
+    if (!is_as_planned_ || IsInPlan()) return std::nullopt;
+    return std::move(branches_);
+  }
+
+ private:
+  struct Stall {
+    std::uint32_t position;
+    std::size_t moment;
+    std::int64_t least_gap;
+  };
+
+  [[nodiscard]] bool IsInPlan() const { return decisions_ < plan_.decisions; }
+
+  void TakePick(const Step& step) {
+    for (std::int32_t answer = 0; answer < step.count && !IsInPlan(); ++answer) {
+      if (answer == step.value) continue;
+      Branch& branch = AddBranch(times_.times(), answer);
+      if (answer != 0) branch.deviations[position_] = answer;
+    }
+    if (step.value != 0) picks_[position_] = step.value;
+    ++position_;
+    Decide(step.value);
+  }
+
+  void TakeComparison(const Bound& bound) {
+    const auto times = IsInPlan() ? std::nullopt : times_.With(bound.Opposite());
+    if (times) AddBranch(*times, Mix(bound.right, bound.left));
+    is_as_planned_ &= times_.Add(bound);
+    Decide(Mix(bound.left, bound.right));
+  }
+
+  void Decide(std::uint64_t decision) {
+    hash_ = Mix(hash_, decision);
+    if (++decisions_ == plan_.decisions) is_as_planned_ &= hash_ == plan_.decisions_hash;
+  }
+
+  Branch& AddBranch(const std::vector<std::int64_t>& times, std::uint64_t decision) {
+    Branch& branch = branches_.emplace_back(picks_, decisions_ + 1, Mix(hash_, decision));
+    for (const auto& [position, moment, least_gap] : stalls_) {
+      const std::int64_t stall = times[moment] - times[moment - 1] - least_gap;
+      if (stall != 0) branch.deviations[position] = stall;
+    }
+    return branch;
+  }
+
+  const Branch& plan_;
+  EarliestTimes times_;
+  std::int64_t least_gap_ = 0;
+  std::vector<Stall> stalls_;
+  std::map<std::uint32_t, std::uint32_t> picks_;
+  std::uint32_t position_ = 0;
+  std::uint32_t decisions_ = 0;
+  std::uint64_t hash_ = 0;
+  bool is_as_planned_ = true;
+  std::vector<Branch> branches_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Branch>> BranchesOf(std::span<const LoggedStep> steps,
+                                              const Branch& plan) {
+  Walk walk(plan);
+  for (const Step& step : steps) walk.Take(step);
+  return std::move(walk).Finish();
+}
+
+}  // namespace gyre

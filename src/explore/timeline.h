@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "src/explore/run_log.h"
+
+namespace gyre {
+
+// A time in whole milliseconds, kept with the moment that it was worked out from.
+struct Instant {
+  std::int32_t moment = 0;
+  std::int64_t offset = 0;
+
+  Instant operator+(std::int64_t delay) const {
+    return {.moment = moment, .offset = offset + delay};
+  }
+};
+
+// The moments of one run. It logs how they depend on each other, and how they compared.
+class Timeline {
+ public:
+  explicit Timeline(RunLog& log) : log_(log) {}
+
+  // The instant for a time of the clock that is not before the last moment.
+  [[nodiscard]] Instant At(double clock) const;
+  [[nodiscard]] std::int64_t ValueOf(Instant instant) const {
+    return times_[instant.moment] + instant.offset;
+  }
+
+  // Adds a moment that comes at `earliest` or, through `Postpone`, later.
+  Instant AddMoment(Instant earliest);
+  void Postpone(std::int64_t milliseconds) { times_.back() += milliseconds; }
+
+  // Whether `a` is no later than `b`: something that another run may find otherwise.
+  bool Compare(Instant a, Instant b);
+  // States that `a` is no later than `b` in every run.
+  void Require(Instant a, Instant b);
+
+ private:
+  RunLog& log_;
+  std::vector<std::int64_t> times_{0};
+};
+
+}  // namespace gyre

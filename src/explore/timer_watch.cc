@@ -1,0 +1,77 @@
+#include "src/explore/timer_watch.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace gyre {
+
+void TimerWatch::Arm(TaskId id, std::int64_t delay) {
+  Remove(id, /*was_cleared=*/true);
+  arming_of_[id] = ++armings_;
+  pending_[armings_] = {.delay = delay, .deadline = starts_[id] + delay};
+}
+
+void TimerWatch::Retire(TaskId id) {
+  Remove(id, /*was_cleared=*/true);
+  starts_.erase(id);
+}
+
+void TimerWatch::Remove(TaskId id, bool was_cleared) {
+  const auto arming = arming_of_.extract(id);
+  if (!arming) return;
+  const Timer timer = pending_.extract(arming.mapped()).mapped();
+  if (was_cleared && ordering_ == Ordering::kNode) {
+    first_cleared_.try_emplace(timer.delay, timer.deadline);
+  }
+}
+
+void TimerWatch::CompareForPhase(Instant now) {
+  std::vector<Timer> due;
+  const auto take_if_due = [&](const Timer& timer) {
+    if (!timeline_.Compare(timer.deadline, now)) return false;
+    auto place = due.end();
+    while (place != due.begin() && !GoesBefore(place[-1], timer)) --place;
+    due.insert(place, timer);
+    return true;
+  };
+
+  std::erase_if(first_cleared_, [&](const auto& cleared) {
+    const auto& [delay, deadline] = cleared;
+    return std::ranges::contains(std::views::values(pending_), delay, &Timer::delay)
+               ? take_if_due({.delay = delay, .deadline = deadline})
+               : timeline_.ValueOf(deadline) <= timeline_.ValueOf(now);
+  });
+  for (const Timer& timer : std::views::values(pending_)) take_if_due(timer);
+}
+
+bool TimerWatch::GoesBefore(const Timer& older, const Timer& newer) {
+  if (!timeline_.Compare(older.deadline, newer.deadline)) return false;
+  // A tie goes to the older timer in `phase`, but to the older list in `node`.
+  if (ordering_ == Ordering::kNode && older.delay != newer.delay) {
+    timeline_.Compare(newer.deadline, older.deadline);
+  }
+  return true;
+}
+
+std::optional<Instant> TimerWatch::NextDeadline() {
+  std::optional<Instant> next;
+  for (const Timer& timer : std::views::values(pending_)) {
+    if (!next || !timeline_.Compare(*next, timer.deadline)) next = timer.deadline;
+  }
+  return next;
+}
+
+TaskId TimerWatch::FirstDueAfter(std::int64_t time) const {
+  TaskId first = kNoTask;
+  for (const TaskId id : std::views::keys(arming_of_)) {
+    if (DeadlineOf(id) > time && (first == kNoTask || DeadlineOf(id) < DeadlineOf(first)))
+      first = id;
+  }
+  return first;
+}
+
+std::int64_t TimerWatch::DeadlineOf(TaskId id) const {
+  return timeline_.ValueOf(pending_.at(arming_of_.at(id)).deadline);
+}
+
+}  // namespace gyre
