@@ -40,6 +40,7 @@ export const Buffer = /** @type {any} */ (
 
 Object.setPrototypeOf(Buffer, Uint8Array);
 Object.defineProperty(Buffer, Symbol.species, { get: () => FastBuffer, configurable: true });
+// The allocators are not methods, because scripts also call them with `new`.
 pool.settings = Object.assign(Buffer, {
   prototype: FastBuffer.prototype,
   poolSize: 64 * 1024,
@@ -54,7 +55,7 @@ pool.settings = Object.assign(Buffer, {
    * @param {unknown} [fill]
    * @param {unknown} [encoding]
    */
-  alloc(size, fill, encoding) {
+  alloc: function alloc(size, fill, encoding) {
     const length = toSize(size);
     if (fill === undefined || fill === 0 || length === 0) return new FastBuffer(length);
     return fillRange(allocateUnpooled(length), fill, 0, length, encoding);
@@ -64,7 +65,7 @@ pool.settings = Object.assign(Buffer, {
    * @param {unknown} size
    * @param {unknown} [alignment]
    */
-  allocUnsafe(size, alignment) {
+  allocUnsafe: function allocUnsafe(size, alignment) {
     const length = toSize(size);
     return alignment === undefined ? allocate(length) : allocateAligned(length, alignment);
   },
@@ -73,7 +74,7 @@ pool.settings = Object.assign(Buffer, {
    * @param {unknown} size
    * @param {unknown} [alignment]
    */
-  allocUnsafeSlow(size, alignment) {
+  allocUnsafeSlow: function allocUnsafeSlow(size, alignment) {
     const length = toSize(size);
     return alignment === undefined ? allocateUnpooled(length) : allocateAligned(length, alignment);
   },

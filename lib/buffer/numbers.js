@@ -54,9 +54,6 @@ function badValue(value, width, isSigned) {
   return outOfRange('value', range, value);
 }
 
-/** How many values each width holds. */
-const SPANS = [1, 2 ** 8, 2 ** 16, 2 ** 24, 2 ** 32, 2 ** 40, 2 ** 48];
-
 // The helpers below take the width and the order as arguments. The methods pass constants, so the
 // branches on them vanish when V8 inlines a call.
 
@@ -94,45 +91,26 @@ function store(bytes, at, width, isLittle, bits) {
 }
 
 /**
- * @param {Uint8Array} bytes
- * @param {number} at
+ * @param {number} bits
  * @param {number} width
- * @param {boolean} isLittle
  * @param {boolean} isSigned
- * @returns {number}
  */
-function readInteger(bytes, at, width, isLittle, isSigned) {
-  requireRoom(bytes, at, width);
-  if (width > 4) {
-    const high = readInteger(bytes, isLittle ? at + 4 : at, width - 4, isLittle, isSigned);
-    return high * 2 ** 32 + (load(bytes, isLittle ? at : at + width - 4, 4, isLittle) >>> 0);
-  }
-  const bits = load(bytes, at, width, isLittle);
-  const unused = 32 - width * 8;
-  return isSigned ? (bits << unused) >> unused : bits >>> 0;
+function extend(bits, width, isSigned) {
+  return isSigned ? (bits << (32 - width * 8)) >> (32 - width * 8) : bits >>> 0;
 }
 
 /**
- * @param {Uint8Array} bytes
- * @param {number} value
- * @param {number} at
+ * Returns the check of a value that is to be written.
  * @param {number} width
- * @param {boolean} isLittle
  * @param {boolean} isSigned
  */
-function writeInteger(bytes, value, at, width, isLittle, isSigned) {
-  const number = +value;
-  if (width === 1) requireNumber(at, 'offset');
-  const min = isSigned ? SPANS[width] / -2 : 0;
-  if (number < min || number > min + SPANS[width] - 1) throw badValue(number, width, isSigned);
-  requireRoom(bytes, at, width);
-  if (width > 4) {
-    store(bytes, isLittle ? at : at + width - 4, 4, isLittle, number);
-    store(bytes, isLittle ? at + 4 : at, width - 4, isLittle, Math.floor(number / 2 ** 32));
-  } else {
-    store(bytes, at, width, isLittle, number);
-  }
-  return at + width;
+function rangeCheck(width, isSigned) {
+  const min = isSigned ? -(2 ** (width * 8 - 1)) : 0;
+  const max = min + 2 ** (width * 8) - 1;
+  return (/** @type {number} */ number, /** @type {unknown} */ at) => {
+    if (width === 1 && typeof at !== 'number') requireNumber(at, 'offset');
+    if (number < min || number > max) throw badValue(number, width, isSigned);
+  };
 }
 
 // Floats and 64-bit integers pass through these views of one word, low half first.
@@ -190,13 +168,19 @@ function define(name, read, write) {
  * @param {boolean} isSigned
  */
 function defineInteger(name, width, isLittle, isSigned) {
+  const requireFit = rangeCheck(width, isSigned);
   define(
     name,
     function (offset = 0) {
-      return readInteger(this, offset, width, isLittle, isSigned);
+      requireRoom(this, offset, width);
+      return extend(load(this, offset, width, isLittle), width, isSigned);
     },
     function (value, offset = 0) {
-      return writeInteger(this, value, offset, width, isLittle, isSigned);
+      const number = +value;
+      requireFit(number, offset);
+      requireRoom(this, offset, width);
+      store(this, offset, width, isLittle, number);
+      return offset + width;
     },
   );
 }
@@ -207,15 +191,30 @@ function defineInteger(name, width, isLittle, isSigned) {
  * @param {boolean} isSigned
  */
 function defineVariableInteger(name, isLittle, isSigned) {
+  /** @type {ReturnType<typeof rangeCheck>[]} By width. */
+  const checks = [];
   define(
     name,
-    function (offset, byteLength) {
-      requireWidth(offset, byteLength);
-      return readInteger(this, offset, byteLength, isLittle, isSigned);
+    function (offset, width) {
+      requireWidth(offset, width);
+      requireRoom(this, offset, width);
+      if (width <= 4) return extend(load(this, offset, width, isLittle), width, isSigned);
+      const low = load(this, isLittle ? offset : offset + width - 4, 4, isLittle);
+      const high = load(this, isLittle ? offset + 4 : offset, width - 4, isLittle);
+      return extend(high, width - 4, isSigned) * 2 ** 32 + (low >>> 0);
     },
-    function (value, offset, byteLength) {
-      requireWidth(0, byteLength);
-      return writeInteger(this, value, offset, byteLength, isLittle, isSigned);
+    function (value, offset, width) {
+      requireWidth(0, width);
+      const number = +value;
+      checks[width] ??= rangeCheck(width, isSigned);
+      checks[width](number, offset);
+      requireRoom(this, offset, width);
+      const high = Math.max(width - 4, 0);
+      store(this, isLittle ? offset : offset + high, width - high, isLittle, number);
+      if (high > 0) {
+        store(this, isLittle ? offset + 4 : offset, high, isLittle, Math.floor(number / 2 ** 32));
+      }
+      return offset + width;
     },
   );
 }

@@ -96,6 +96,7 @@ function search(bytes, value, offset, limit, encoding, isForward) {
 }
 
 /**
+ * Not methods: called with `new`, they report a wrong receiver as Node's do.
  * @type {Record<string, (this: Uint8Array, value: unknown, offset: unknown, end: unknown,
  *   encoding: unknown) => number | boolean>}
  */

@@ -18,32 +18,8 @@ import { requireInteger } from 'gyre:internal/validate';
 import { decode, encode, utf8Length, write } from 'gyre:native/buffer';
 
 /** Up to this many characters, a loop here is quicker than a call into C++. */
-const SHORT_TEXT = 16;
+const SHORT_TEXT = 8;
 const EQUALS = 0x3d;
-
-/**
- * Returns the number of bytes written.
- * @param {Uint8Array} bytes
- * @param {string} text
- * @param {number} encoding
- * @param {number} start
- * @param {number} end
- */
-export function writeText(bytes, text, encoding, start, end) {
-  const { length } = text;
-  const isByteWise = encoding === UTF8 || encoding === LATIN1 || encoding === ASCII;
-  if (isByteWise && length <= SHORT_TEXT && length <= end - start) {
-    const highest = encoding === UTF8 ? 0x7f : 0xffff;
-    let i = 0;
-    for (; i < length; i++) {
-      const unit = text.charCodeAt(i);
-      if (unit > highest) break;
-      bytes[start + i] = unit;
-    }
-    if (i === length) return length;
-  }
-  return write(bytes, text, encoding, start, end);
-}
 
 /** @param {string} text */
 function measureUtf8(text) {
@@ -88,7 +64,7 @@ export function fromText(text, encoding) {
   const limit = pool.settings.poolSize >>> 1;
   if (encoding === UTF8 && room >= limit && length < limit) room = utf8Length(text);
   if (!reserveInPool(room)) return new FastBuffer(encode(text, encoding));
-  return takeFromPool(writeText(pool.bytes, text, encoding, pool.used, pool.used + room));
+  return takeFromPool(write(pool.bytes, text, encoding, pool.used, pool.used + room));
 }
 
 /**
@@ -123,7 +99,7 @@ const indexOutOfRange = () => codedError(RangeError, 'ERR_OUT_OF_RANGE', 'Index 
 function writeChecked(bytes, text, encoding, start, count) {
   if (!ArrayBuffer.isView(bytes)) throw wrongArgument('buffer');
   if (typeof text !== 'string') throw wrongArgument('string');
-  return writeText(bytes, text, encoding, start, Math.min(start + count, bytes.length));
+  return write(bytes, text, encoding, start, Math.min(start + count, bytes.length));
 }
 
 /** @type {Record<string, Function> & ThisType<Uint8Array>} */

@@ -101,6 +101,7 @@ std::size_t Utf16Length(Bytes bytes) {
   std::size_t length = 0;
   for (std::size_t i = 0; i < bytes.size();) {
     UChar32 code_point = 0;
+    // NOLINTNEXTLINE(*-simplify-subscript-expr,*-inc-dec-in-conditions): inside ICU's macro.
     U8_NEXT_OR_FFFD(bytes.data(), i, bytes.size(), code_point);
     length += code_point > 0xffff ? 2 : 1;
   }

@@ -56,7 +56,8 @@ Result<std::optional<v8::MaybeLocal<v8::String>>> Convert(v8::Isolate* isolate,
   ucnv_toUnicode(converter, &end, start + capacity, &source, source + bytes.size(), nullptr,
                  static_cast<UBool>(is_last), &status);
   if (is_last || status > U_ZERO_ERROR) ucnv_resetToUnicode(converter);
-  if (status > U_ZERO_ERROR) return std::nullopt;
+  // After an overflow the text is too long for a string, which is the error to report.
+  if (status > U_ZERO_ERROR && status != U_BUFFER_OVERFLOW_ERROR) return std::nullopt;
   return BytesToString(isolate, {memory, reinterpret_cast<char*>(end)}, Encoding::kUtf16le);
 }
 

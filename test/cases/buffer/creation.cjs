@@ -18,6 +18,7 @@ show(
   () => Buffer.alloc(5, 'é€'),
   () => Buffer.alloc(3, 'YQ==', 'base64'),
   () => Buffer.alloc(3, 'zz', 'hex'),
+  () => [new Buffer.alloc(1), new Buffer.from([1])],
   () => Buffer.alloc(-1),
   () => Buffer.alloc('1'),
   () => Buffer.allocUnsafe(2 ** 53 - 1),
