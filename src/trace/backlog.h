@@ -42,8 +42,7 @@ struct Entry {
   std::uint64_t number = 0;   // What a reader knows it by. Zero for gyre's own business.
   std::uint64_t arrival = 0;  // New each time that it is queued.
   std::uint64_t runs = 0;     // Since then.
-  double queued_at = 0;
-  double delay = 0;  // Timers only, like `due`.
+  double delay = 0;           // Timers only, like `due`.
   double due = 0;
   bool repeats = false;
   bool is_referenced = true;

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "src/trace/forms.h"
 #include "src/trace/wording.h"
@@ -12,6 +12,8 @@ namespace {
 // Viewers cannot open much more.
 constexpr std::size_t kMaxMebibytes = 256;
 constexpr std::size_t kMaxOutputShown = 4096;
+// A simulated clock stands still, and a slice with no width cannot be seen.
+constexpr double kShortestStep = 0.001;
 
 std::string Member(std::string_view name, const std::string& value) {
   return ",\"" + std::string(name) + "\":" + value;
@@ -41,7 +43,11 @@ class JsonForm final : public Form {
 
   [[nodiscard]] bool folds_floods() const override { return false; }
 
-  void Add(const Step& step, const Backlog& /*backlog*/) override {
+  void Add(const Step& given, const Backlog& /*backlog*/) override {
+    Step step = given;
+    step.time = Advance(given.time);
+    step.blocked = std::max(0.0, given.time + given.blocked - step.time);
+
     if (!is_full_ && file_.size() > kMaxMebibytes << 20) {
       Instant("the trace stops here, at " + std::to_string(kMaxMebibytes) + " MiB", step);
       while (open_slices_ > 0) Close(step.time);
@@ -78,11 +84,15 @@ class JsonForm final : public Form {
   void Close(double time) override {
     if (is_full_) return;
     --open_slices_;
-    Event('E', process_, time, "");
+    Event('E', process_, Advance(time), "");
   }
 
  private:
+  double Advance(double time) { return time_ = std::max(time, time_ + kShortestStep); }
+
   void AddTaskStep(const Step& step, const Entry& entry) {
+    if (step.kind == StepKind::kQueue && entry.queue == Queue::kPool)
+      submitted_[entry.id] = step.time;
     if (step.kind == StepKind::kRun) {
       if (entry.queue == Queue::kPool) AddPoolWork(step, entry);
       Begin(entry.label, step);
@@ -98,14 +108,17 @@ class JsonForm final : public Form {
     const JobTiming& timing = job.pool_timing;
     // A driver that simulates the pool does the work on the loop's thread.
     const int thread = timing.thread == process_ ? process_ + 1 : timing.thread;
-    if (pool_threads_.insert(thread).second) {
-      Name("thread_name", thread, "thread pool " + std::to_string(pool_threads_.size()));
-    }
-    // The timing is real, and the script's clock may not be.
-    const double real_start = (static_cast<double>(timing.started) / 1e6) - origin_;
-    const double start = std::min(std::max(real_start, job.queued_at), run.time);
+    const auto [idle_since, is_new] = pool_threads_.try_emplace(thread, 0);
+    if (is_new) Name("thread_name", thread, "thread pool " + std::to_string(pool_threads_.size()));
+
+    // The timing is real, and the script's clock may not be, so the work is fitted in.
+    const double earliest = std::max(submitted_[job.id], idle_since->second);
+    submitted_.erase(job.id);
     const double duration =
-        std::min(static_cast<double>(timing.finished - timing.started) / 1e6, run.time - start);
+        std::min(static_cast<double>(timing.finished - timing.started) / 1e6, run.time - earliest);
+    const double real_start = (static_cast<double>(timing.started) / 1e6) - origin_;
+    const double start = std::max(earliest, std::min(real_start, run.time - duration));
+    idle_since->second = start + duration;
     Event('X', thread, start,
           Title(job.label, "work") + Member("dur", Microseconds(duration)) + ArgumentsOf(run));
     Flow('t', thread, start, job);
@@ -153,7 +166,9 @@ class JsonForm final : public Form {
   TraceFile& file_;
   int process_;  // Also the id of the loop's thread.
   double origin_;
-  std::set<int> pool_threads_;
+  double time_ = 0;
+  std::map<TaskId, double> submitted_;
+  std::map<int, double> pool_threads_;  // With the end of the last work of each.
   std::string_view separator_ = "\n";
   int open_slices_ = 0;
   bool is_full_ = false;

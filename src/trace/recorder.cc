@@ -122,7 +122,7 @@ void Recorder::OnScheduled(const Task& task) {
   Entry entry{.id = task.id,
               .queue = QueueOf(task.kind),
               .label = task.label,
-              .queued_at = time_,
+
               .delay = task.delay,
               .repeats = task.kind == TaskKind::kInterval};
   if (entry.queue == Queue::kTimers) {
@@ -141,8 +141,7 @@ void Recorder::OnScheduled(const Task& task) {
 }
 
 void Recorder::OnJobQueued(TaskId id, std::string_view label, const Site* site) {
-  const Entry entry{
-      .id = id, .queue = Queue::kPromiseJobs, .label = label, .site = site, .queued_at = time_};
+  const Entry entry{.id = id, .queue = Queue::kPromiseJobs, .label = label, .site = site};
   Note(StepKind::kQueue, backlog_.Add(entry));
 }
 
