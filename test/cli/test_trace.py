@@ -284,6 +284,29 @@ class OrderingTest(TraceTest):
         self.assertEqual(queued, ran)
 
 
+class DriverTest(TraceTest):
+    def test_times_are_on_the_virtual_clock(self):
+        run = self.run_script("setTimeout(() => {}, 3600000)", "--trace-loop", "--virtual-time")
+        self.assertRegex(run.stderr, r"\n360\d{4}\.\d\d +run setTimeout")
+
+    def test_each_explored_schedule_replays_under_a_trace(self):
+        source = """
+            setTimeout(() => console.log('timeout'));
+            setImmediate(() => console.log('immediate'));
+            require('fs').readFile(__filename, () => console.log('read'));
+        """
+        outcomes = json.loads(self.run_script(source, "--explore", "--json").stdout)["outcomes"]
+        self.assertGreater(len(outcomes), 2)
+        for outcome in outcomes:
+            schedule = f"--schedule={outcome['schedule']}"
+            printed = [f"stdout: {line}" for line in outcome["stdout"].splitlines()]
+            self.assertEqual(starting(self.steps(source, schedule), "stdout"), printed)
+            self.run_script(source, schedule, "--trace-loop=t.json")
+            self.assertIn("work", [event.get("cat") for event in self.events()])
+            edges = [event["ts"] for event in self.events() if event["ph"] in "BE"]
+            self.assertEqual(edges, sorted(set(edges)))
+
+
 class JsonTest(TraceTest):
     def test_flows_lead_from_scheduling_through_the_pool_to_the_callback(self):
         source = "require('fs').readFile(__filename, () => Promise.resolve().then(() => {}));"
