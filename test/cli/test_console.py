@@ -48,15 +48,15 @@ class ConsoleTest(GyreTest):
         result = self.run_script(
             "console.warn(1); console.error(2); console.assert(0); console.info(3)"
         )
-        self.assertEqual(
-            (result.stdout, result.stderr), ("3\n", "1\n2\nAssertion failed\n")
-        )
+        self.assertEqual((result.stdout, result.stderr), ("3\n", "1\n2\nAssertion failed\n"))
 
     def test_trace_starts_at_its_caller(self):
         result = self.run_script("(function caller() { console.trace('here'); })()")
         self.assertRegex(result.stderr, r"^Trace: here\n    at caller \(")
 
     def test_debuglog_follows_node_debug(self):
-        source = "for (const name of ['db-read', 'net']) require('util').debuglog(name)('%d rows', 2)"
+        source = (
+            "for (const name of ['db-read', 'net']) require('util').debuglog(name)('%d rows', 2)"
+        )
         result = self.gyre("-e", source, env={"NODE_DEBUG": "other,DB*"})
         self.assertRegex(result.stderr, r"^DB-READ \d+: 2 rows\n$")

@@ -10,7 +10,10 @@ from devtools.paths import ROOT
 
 @dataclass(frozen=True)
 class Row:
-    """One command. It should take 0.1 to 0.5 s, end with `exit_code` and print proof of its work."""
+    """One command.
+
+    It should take 0.1 to 0.5 s, end with `exit_code` and print proof of its work.
+    """
 
     name: str
     # The script and its arguments.
