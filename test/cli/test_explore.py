@@ -1,0 +1,221 @@
+"""--explore, --schedule and --virtual-time."""
+
+import json
+import os
+import unittest
+
+from explore_harness import ORDERINGS, ExploreTest, outputs
+from harness import ROOT
+
+REPLAYS = int(os.environ.get("GYRE_TEST_REPLAYS", "1"))
+RACE = "setImmediate(() => console.log('check'));\nsetTimeout(() => console.log('timers'), 1);\n"
+
+
+def results(outcomes):
+    return sorted((outcome["stdout"], outcome["exitCode"]) for outcome in outcomes)
+
+
+class KnownRacesTest(ExploreTest):
+    def assert_replays(self, script, outcome):
+        for _ in range(REPLAYS):
+            run = self.gyre(f"--schedule={outcome['schedule']}", script)
+            self.assertEqual((run.stdout, run.returncode), results([outcome])[0], run.stderr)
+
+    def test_finds_exactly_the_listed_results_and_replays_each(self):
+        scripts = sorted((ROOT / "test" / "races").glob("*.cjs"))
+        self.assertTrue(scripts)
+        for script in scripts:
+            listed = json.loads(script.with_suffix(".outcomes.json").read_text())
+            for ordering in ORDERINGS:
+                with self.subTest(script=script.name, ordering=ordering):
+                    report = self.explore(script, f"--ordering={ordering}")
+                    self.assertEqual(results(report["outcomes"]), results(listed))
+                    self.assertTrue(report["complete"])
+                    self.assertEqual(report["status"], 0 if len(listed) == 1 else 1)
+                    for outcome in report["outcomes"]:
+                        self.assert_replays(script, outcome)
+
+    def test_random_numbers_and_clocks_are_the_same_in_a_replay(self):
+        source = "console.log(Math.random(), Date.now(), performance.now(), process.hrtime())"
+        report = self.explore_source(source)
+        self.assertEqual(report["status"], 0)
+        self.assert_replays(self.folder / "script.cjs", report["outcomes"][0])
+        first_number = report["outcomes"][0]["stdout"].split()[0]
+        self.assertNotIn(first_number, outputs(self.explore_source(source, "--seed=2")).pop())
+
+    def test_a_stored_token_of_version_1_replays(self):
+        run = self.gyre("--schedule=v1.03a101102z1S3H--1", self.write("race.cjs", RACE))
+        self.assertEqual((run.stdout, run.returncode), ("timers\ncheck\n", 0))
+
+
+class BoundsTest(ExploreTest):
+    def test_a_deadline_is_crossed_only_within_the_stall_bound(self):
+        source = RACE.replace(", 1)", ", 50)")
+        self.assertEqual(outputs(self.explore_source(source)), {"check\ntimers\n"})
+        self.assertEqual(len(outputs(self.explore_source(source, "--max-stall=50"))), 2)
+
+    def test_a_job_is_slow_only_within_the_bound(self):
+        source = """require('fs').readFile(__filename, () => console.log('read'));
+            setTimeout(() => console.log('timer'), 100);"""
+        self.assertEqual(outputs(self.explore_source(source)), {"read\ntimer\n"})
+        self.assertEqual(len(outputs(self.explore_source(source, "--max-stall=100"))), 2)
+
+    def test_jobs_start_in_order_as_threads_come_free(self):
+        source = "for (const n of 'abc') require('fs').stat('.', () => process.stdout.write(n))"
+        for threads, expected in [("1", {"abc"}), ("2", {"abc", "acb", "bac", "bca"})]:
+            report = self.explore_source(source, env={"UV_THREADPOOL_SIZE": threads})
+            self.assertEqual(outputs(report), expected)
+        self.assertEqual(len(outputs(self.explore_source(source))), 6)
+
+    def test_a_busy_wait_settles_a_race(self):
+        report = self.explore_source(RACE + "for (const end = Date.now() + 5; Date.now() < end; );")
+        self.assertEqual((outputs(report), report["status"]), ({"timers\ncheck\n"}, 0))
+
+    def test_a_spent_budget_is_reported_and_sampling_goes_deeper(self):
+        source = "for (let n = 0; n < 9; n++) require('fs').stat('.', () => console.log(n))"
+        report = self.explore_source(source, "--max-runs=40")
+        self.assertEqual((report["complete"], report["runs"], report["status"]), (False, 40, 1))
+        self.assertIn("stopped early: the budget of 40 runs", report["summary"])
+        self.assertGreater(max(len(each["choices"]) for each in report["outcomes"][1:]), 2)
+
+
+class GuardTest(ExploreTest):
+    def test_an_effect_stops_the_search_and_is_named(self):
+        calls = {
+            "writeFileSync": "require('fs').writeFileSync('made', '')",
+            "mkdir": "require('fs').promises.mkdir('made')",
+            "openSync": "require('fs').openSync('made', 'w')",
+            "execSync": "require('child_process').execSync('touch made')",
+            "spawn": "require('child_process').spawn('touch', ['made'])",
+        }
+        for name, call in calls.items():
+            with self.subTest(name):
+                report = self.explore_source(f"\ntry {{ {call} }} catch {{}}")
+                self.assertEqual((report["status"], report["complete"]), (2, False))
+                self.assertIn(f"{name} at script.cjs:2", report["summary"])
+                self.assertFalse((self.folder / "made").exists())
+
+    def test_effects_can_be_allowed(self):
+        report = self.explore_source("require('fs').writeFileSync('made', '')", "--allow-effects")
+        self.assertEqual(report["status"], 0)
+        self.assertTrue((self.folder / "made").exists())
+
+    def test_what_is_not_controlled_makes_the_search_incomplete(self):
+        sources = {
+            "is not controlled": "require('child_process').spawn('true')",
+            "Atomics.waitAsync": "Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 9)",
+            "one schedule gave two results": "console.log(process.pid)",
+            "may race with": "const fs = require('fs'); fs.mkdir('x', () => {}); fs.existsSync('x')",
+        }
+        for reason, source in sources.items():
+            with self.subTest(reason):
+                report = self.explore_source(source, "--allow-effects")
+                self.assertFalse(report["complete"])
+                self.assertIn(reason, report["summary"])
+
+    def test_a_hang_a_crash_and_a_throw_are_results(self):
+        endings = {
+            "for (;;);": ("timed out", None),
+            "process.kill(process.pid, 'SIGKILL')": ("was ended by signal 9 (Killed)", None),
+            "throw 1": ("exited with 1", 1),
+        }
+        for failure, ending in endings.items():
+            with self.subTest(failure):
+                source = f"""let late = false; setTimeout(() => {{ late = true; }}, 1);
+                    setImmediate(() => {{ if (late) {failure} }});"""
+                timeout = "--timeout=3" if ending[0] == "timed out" else "--timeout=60"
+                report = self.explore_source(source, timeout, "--allow-effects")
+                found = [(each["ending"], each["exitCode"]) for each in report["outcomes"]]
+                self.assertEqual((found, report["status"]), ([("exited with 0", 0), ending], 1))
+
+
+class ReportTest(ExploreTest):
+    def test_text_gives_the_choice_its_source_line_and_the_bounds(self):
+        self.write("my race.cjs", RACE)
+        text = self.gyre("--explore", "my race.cjs").stdout
+        self.assertLess(text.index("| check\n  | timers"), text.index("| timers\n  | check"))
+        self.assertIn("stalls for 1 ms before a timers phase, so setTimeout at my race.cjs:2", text)
+        self.assertIn("2  setTimeout(() => console.log('timers'), 1);", text)
+        self.assertRegex(text, r"replay: gyre --schedule=v1\.\S+ 'my race.cjs'")
+        self.assertIn("complete within these bounds", text)
+
+    def test_a_missing_script_is_no_result(self):
+        run = self.gyre("--explore", "missing.js")
+        self.assertEqual((run.returncode, run.stdout), (2, ""))
+        self.assertIn("missing.js", run.stderr)
+
+
+class ReplayTest(ExploreTest):
+    def setUp(self):
+        super().setUp()
+        self.token = self.explore_source(RACE)["outcomes"][1]["schedule"]
+
+    def test_with_a_trace(self):
+        run = self.run_script(RACE, f"--schedule={self.token}", "--trace-loop")
+        self.assertEqual((run.stdout, run.returncode), ("timers\ncheck\n", 0))
+        self.assertIn("script.cjs:2", run.stderr)
+
+    def test_added_logging_and_comments_still_fit(self):
+        run = self.run_script("// note\nconsole.log(0);\n" + RACE, f"--schedule={self.token}")
+        self.assertEqual((run.stdout, run.returncode), ("0\ntimers\ncheck\n", 0))
+
+    def test_another_script_fails_at_the_first_divergence(self):
+        run = self.run_script(RACE.replace(", 1)", ", 7)"), f"--schedule={self.token}")
+        self.assertEqual((run.stdout, run.returncode), ("", 2))
+        self.assertIn("choice 2 (a timers phase, after setTimeout at script.cjs:2)", run.stderr)
+
+    def test_a_script_that_ends_too_soon_does_not_fit(self):
+        run = self.run_script("", f"--schedule={self.token}")
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("the end of the run", run.stderr)
+
+    def test_a_bad_token_or_ordering_is_refused(self):
+        for options, message in [
+            ([f"--schedule={self.token[:-3]}"], "damaged"),
+            (["--schedule=v2.0"], "start with 'v1.'"),
+            ([f"--schedule={self.token}", "--ordering=node"], "for the phase ordering"),
+        ]:
+            run = self.run_script(RACE, *options)
+            self.assertEqual((run.stdout, run.returncode), ("", 9))
+            self.assertIn(message, run.stderr)
+
+
+class VirtualTimeTest(ExploreTest):
+    def assert_prints(self, source, expected):
+        run = self.run_script(source, "--virtual-time")
+        self.assertEqual((run.stdout, run.stderr), (expected, ""))
+
+    def test_every_clock_follows_a_jump(self):
+        source = """
+            const read = () => [Date.now(), +new Date(), performance.now(),
+              Number(process.hrtime.bigint()) / 1e6, process.uptime() * 1000];
+            const before = read();
+            setTimeout(() => console.log(read().map((t, i) => Math.round(t - before[i])).join()), 864e5);"""
+        self.assert_prints(source, ",".join(["86400000"] * 5) + "\n")
+
+    def test_busy_waits_end(self):
+        for clock in ("Date.now()", "performance.now()"):
+            wait = f"const end = {clock} + 600_000;"
+            self.assert_prints(f"{wait} while ({clock} < end); console.log('done')", "done\n")
+        turns = "let on = true; setTimeout(() => { on = false; }, 60_000);"
+        self.assert_prints(turns + "(function f() { on ? setImmediate(f) : console.log(1) })()", "1\n")
+
+    def test_no_jump_while_other_work_is_pending(self):
+        source = """
+            setTimeout(() => console.log('hour'), 36e5);
+            require('fs').readFile(__filename, () => {
+              console.log('read');
+              require('child_process').exec('sleep 0.1', () => console.log('child'));
+            });"""
+        self.assert_prints(source, "read\nchild\nhour\n")
+
+    def test_timers_still_fire_while_waiting_for_the_outside(self):
+        source = """
+            const child = require('child_process').spawn('sleep', ['100']);
+            setTimeout(() => child.kill(), 20);
+            child.on('exit', (_, signal) => console.log(signal));"""
+        self.assert_prints(source, "SIGTERM\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
