@@ -29,6 +29,7 @@ const LAZY_GLOBALS = {
   'gyre:buffer/buffer': ['Buffer'],
   'gyre:encoding/text_decoder': ['TextDecoder'],
   'gyre:encoding/text_encoder': ['TextEncoder'],
+  'gyre:fetch/fetch': ['fetch'],
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
   'gyre:perf/performance': ['Performance', 'performance'],
