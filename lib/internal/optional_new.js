@@ -5,13 +5,18 @@ import { defineValues } from 'gyre:internal/properties';
  * The public face of a class that scripts also call without `new`.
  * @template {new (...args: any[]) => object} T
  * @param {T} Class
+ * @param {(self: any, ...args: any[]) => void} [initialize] Does the work of the constructor on an
+ *   object that exists already, for subclasses that use `Class.call(this)`.
  * @returns {T}
  */
-export function withOptionalNew(Class) {
+export function withOptionalNew(Class, initialize) {
   /** @type {(this: unknown, ...args: unknown[]) => object} */
   const Public = function (...args) {
     if (new.target === undefined && this instanceof Class) {
-      throw notImplemented(`Inheriting with ${Class.name}.call(this)`);
+      if (initialize === undefined)
+        throw notImplemented(`Inheriting with ${Class.name}.call(this)`);
+      initialize(this, ...args);
+      return this;
     }
     return Reflect.construct(Class, args, new.target ?? Class);
   };

@@ -20,11 +20,13 @@ export function toChunk(data, encoding) {
   return isReady ? data : Buffer.from(data, encoding);
 }
 
+const ignore = () => {};
+
 export class StreamHandle {
   /** @type {(data: Buffer) => void} */
-  onData = () => {};
+  onData = ignore;
   /** @type {OnDone} Gets 0 at the end of the stream. */
-  onEnd = () => {};
+  onEnd = ignore;
   isReading = false;
   isClosed = false;
   bytesRead = 0;
@@ -53,6 +55,16 @@ export class StreamHandle {
 
   get bytesWritten() {
     return this.isClosed ? this.#bytesWrittenAtClose : native.bytesWritten(this.id);
+  }
+
+  /** The bytes that the kernel has yet to take, which fall while one long write goes on. */
+  get bytesQueued() {
+    return this.isClosed ? 0 : native.bytesQueued(this.id);
+  }
+
+  /** @param {number} size The most that one `onData` may bring. */
+  limitReads(size) {
+    if (!this.isClosed) native.limitReads(this.id, size);
   }
 
   readStart() {

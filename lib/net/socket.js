@@ -1,65 +1,52 @@
-// net.Socket: a Duplex on a `StreamHandle`. A socket can be made without one and get it later, by
-// `_attach`, which is where connecting belongs.
+// net.Socket: a Duplex on a `StreamHandle`, or on any object with the same members. A socket can be
+// made without one and get it later, by `connect` or `_attach`.
 
 import { Buffer } from 'gyre:buffer/buffer';
 import { errnoError } from 'gyre:internal/errno';
-import { codedError, invalidArgValue, notImplemented, outOfRange } from 'gyre:internal/errors';
+import { codedError, invalidArgType, outOfRange } from 'gyre:internal/errors';
 import { withOptionalNew } from 'gyre:internal/optional_new';
-import { requireFunction, requireInt32, requireNumber } from 'gyre:internal/validate';
+import { requireFunction, requireInteger, requireNumber } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
-import { clearTimeout, setTimeout } from 'gyre:loop/timers';
-import { descriptorType } from 'gyre:native/stdio';
-import { openPipe, toChunk } from 'gyre:net/handle';
+import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
+import { normalizeArguments } from 'gyre:net/arguments';
+import { Connector } from 'gyre:net/connect';
+import { socketClosedError } from 'gyre:net/errors';
+import { toChunk } from 'gyre:net/handle';
+import { openDescriptor, TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
+import { kState, SocketState, toSeconds, toStreamOptions } from 'gyre:net/socket_state';
+import { emitWarning } from 'gyre:process/warnings';
 import { Duplex } from 'gyre:stream/classes';
 
-/** @typedef {import('gyre:net/handle').StreamHandle} StreamHandle */
 /** @typedef {import('gyre:net/handle').Chunk} Chunk */
 /** @typedef {(error?: Error | null) => void} Callback */
 
-/** @param {unknown} fd */
-function openDescriptor(fd) {
-  requireInt32(fd, 'fd', 0);
-  const type = descriptorType(fd);
-  if (type === 'pipe' || type === 'tcp') return openPipe(fd);
-  throw codedError(TypeError, 'ERR_INVALID_FD_TYPE', `Unsupported fd type: ${type.toUpperCase()}`);
-}
+/**
+ * @param {any} socket
+ * @returns {SocketState}
+ */
+const stateOf = (socket) => socket[kState];
 
 export class Socket extends Duplex {
-  connecting = false;
-  /** @type {StreamHandle | null} */
-  _handle = null;
-
-  /** @type {StreamHandle | undefined} Kept after the close, for its counts. */
-  #lastHandle;
-  /** @type {import('gyre:loop/timers').Timeout | undefined} */
-  #idleTimer;
-
-  /** @param {any} [options] Those of a Duplex, and `fd` or `handle`. */
-  constructor(options = {}) {
-    for (const name of ['objectMode', 'readableObjectMode', 'writableObjectMode']) {
-      if (options[name]) throw invalidArgValue(`options.${name}`, true, 'is not supported');
-    }
-    super({
-      ...options,
-      allowHalfOpen: Boolean(options.allowHalfOpen),
-      autoDestroy: true,
-      decodeStrings: false,
-      // It comes from the handle's close callback instead.
-      emitClose: false,
-    });
-    const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
-    if (handle === null) return;
-    this._attach(handle);
-    if (options.readable !== false && !options.manualStart) this.read(0);
+  /** @param {any} [options] Those of a Duplex and of Node's sockets, `handle` and `manualStart`. */
+  constructor(options) {
+    super(toStreamOptions(options));
+    setUp(this, options);
   }
 
-  /** @param {StreamHandle} handle */
+  /** @param {import('gyre:net/handle').StreamHandle} handle */
   _attach(handle) {
+    const state = stateOf(this);
+    /** @type {any} */
     this._handle = handle;
-    this.#lastHandle = handle;
+    state.lastHandle = handle;
+    state.local = undefined;
+    state.remote = undefined;
+    if (!state.holdsLoop) handle.unref();
+    state.ownReader?.prepare(handle);
     handle.onData = (data) => {
-      this.#idleTimer?.refresh();
-      if (!this.push(data)) handle.readStop();
+      state.idleTimer?.refresh();
+      const wantsMore = state.ownReader ? state.ownReader.deliver(this, data) : this.push(data);
+      if (!wantsMore) handle.readStop();
     };
     handle.onEnd = (status) => {
       if (status < 0) {
@@ -72,8 +59,36 @@ export class Socket extends Duplex {
     };
   }
 
+  /** @param {...any} args */
+  connect(...args) {
+    const [options, onConnect] = normalizeArguments(args);
+    if (options.port === undefined && options.path == null) {
+      const message = 'The "options" or "port" or "path" argument must be specified';
+      throw codedError(TypeError, 'ERR_MISSING_ARGS', message);
+    }
+    if (onConnect !== null) this.once('connect', onConnect);
+    if (this.destroyed) this._undestroy();
+    const Kind = options.path ? UnixHandle : TcpHandle;
+    if (!(this._handle instanceof Kind)) {
+      this._handle?.close();
+      this._attach(Kind.open());
+    }
+    const state = stateOf(this);
+    this._unrefTimer();
+    this.connecting = true;
+    state.connector?.cancel();
+    state.connector = new Connector(this, state.blockList, () => onConnected(this));
+    if (options.path) state.connector.toPath(options.path);
+    else state.connector.toHost(options);
+    return this;
+  }
+
+  get _connecting() {
+    return this.connecting;
+  }
+
   get pending() {
-    return this._handle === null || this.connecting;
+    return !this._handle || this.connecting;
   }
 
   get readyState() {
@@ -83,47 +98,126 @@ export class Socket extends Duplex {
   }
 
   get bufferSize() {
-    return this._handle === null ? undefined : this.writableLength;
+    return this._handle ? this.writableLength : undefined;
   }
 
   get bytesRead() {
-    return this.#lastHandle?.bytesRead ?? 0;
+    return stateOf(this)?.lastHandle?.bytesRead ?? 0;
   }
 
   /** Counts what is still buffered too. */
   get bytesWritten() {
-    let count = this.#lastHandle?.bytesWritten ?? 0;
+    const state = stateOf(this);
+    if (state === undefined) return undefined;
+    let count = (state.lastHandle?.bytesWritten ?? 0) + state.bytesWaiting;
     for (const { chunk, encoding } of this.writableBuffer) {
       count += Buffer.byteLength(chunk, encoding);
     }
     return count;
   }
 
-  connect() {
-    throw notImplemented('net.Socket.connect');
+  /** @returns {Partial<import('gyre:net/socket_state').Endpoint>} */
+  _getsockname() {
+    const state = stateOf(this);
+    if (!this._handle) return {};
+    state.local ??= this._handle.localEndpoint?.();
+    return state.local ?? {};
   }
 
-  /** A pipe or terminal has no address. */
+  /** @returns {Partial<import('gyre:net/socket_state').Endpoint>} */
+  _getpeername() {
+    const state = stateOf(this);
+    if (this._handle && !this.connecting) state.remote ??= this._handle.remoteEndpoint?.();
+    return state?.remote ?? {};
+  }
+
   address() {
-    return {};
+    return this._getsockname();
   }
 
-  /** Means something only for TCP. */
-  setNoDelay() {
+  get localAddress() {
+    return this._getsockname().address;
+  }
+
+  get localFamily() {
+    return this._getsockname().family;
+  }
+
+  get localPort() {
+    return this._getsockname().port;
+  }
+
+  get remoteAddress() {
+    return this._getpeername().address;
+  }
+
+  get remoteFamily() {
+    return this._getpeername().family;
+  }
+
+  get remotePort() {
+    return this._getpeername().port;
+  }
+
+  /** @param {unknown} [enable] */
+  setNoDelay(enable = true) {
+    const state = stateOf(this);
+    const isOn = Boolean(enable);
+    if (isOn !== state.noDelay) this._handle?.setNoDelay?.(isOn);
+    state.noDelay = isOn;
     return this;
   }
 
-  /** Means something only for TCP. */
-  setKeepAlive() {
+  /**
+   * @param {any} [enable] Or an object with all four.
+   * @param {number} [initialDelay]
+   * @param {number} [interval]
+   * @param {number} [count]
+   * @returns {this}
+   */
+  setKeepAlive(enable, initialDelay, interval, count) {
+    if (typeof enable === 'object' && enable !== null) {
+      return this.setKeepAlive(
+        Boolean(enable.enable),
+        enable.initialDelay,
+        enable.interval,
+        enable.count,
+      );
+    }
+    const state = stateOf(this);
+    /** @type {import('gyre:net/socket_state').KeepAlive} */
+    const timing = [toSeconds(initialDelay), toSeconds(interval), Math.max(Number(count) | 0, 0)];
+    const old = state.keepAlive;
+    const isSame = enable ? old && timing.every((value, at) => value === (old[at] ?? 0)) : !old;
+    if (!isSame) this._handle?.setKeepAlive?.(Boolean(enable), ...timing);
+    state.keepAlive = enable ? timing : undefined;
     return this;
+  }
+
+  /** @param {unknown} value */
+  setTypeOfService(value) {
+    if (Number.isNaN(value)) throw invalidArgType('tos', 'number', value);
+    requireInteger(value, 'tos', 0, 255);
+    stateOf(this).typeOfService = value;
+    const status = this.pending ? 0 : this._handle.typeOfService?.(value);
+    if (status < 0) throw errnoError(status, 'setTypeOfService');
+    return this;
+  }
+
+  getTypeOfService() {
+    const value = this.pending ? undefined : this._handle.typeOfService?.();
+    if (value < 0) throw errnoError(value, 'getTypeOfService');
+    return value ?? stateOf(this).typeOfService ?? 0;
   }
 
   ref() {
+    stateOf(this).holdsLoop = true;
     this._handle?.ref();
     return this;
   }
 
   unref() {
+    stateOf(this).holdsLoop = false;
     this._handle?.unref();
     return this;
   }
@@ -134,24 +228,57 @@ export class Socket extends Duplex {
    */
   setTimeout(milliseconds, onTimeout) {
     if (this.destroyed) return this;
-    requireNumber(milliseconds, 'msecs');
-    if (!Number.isFinite(milliseconds) || milliseconds < 0) {
-      throw outOfRange('msecs', 'a non-negative finite number', milliseconds);
-    }
+    const delay = toDelay(milliseconds);
     if (onTimeout !== undefined) requireFunction(onTimeout, 'callback');
+    const state = stateOf(this);
     this.timeout = milliseconds;
-    this.#stopIdleTimer();
-    if (milliseconds > 0) {
-      this.#idleTimer = setTimeout(() => this.emit('timeout'), milliseconds).unref();
-    }
-    if (onTimeout !== undefined) this[milliseconds > 0 ? 'once' : 'off']('timeout', onTimeout);
+    clearTimeout(state.idleTimer);
+    state.idleTimer = delay > 0 ? setTimeout(onIdle, delay, this).unref() : undefined;
+    if (onTimeout !== undefined) this[delay > 0 ? 'once' : 'off']('timeout', onTimeout);
     return this;
+  }
+
+  /** Says that the socket is not idle. */
+  _unrefTimer() {
+    stateOf(this).idleTimer?.refresh();
+  }
+
+  _onTimeout() {
+    const state = stateOf(this);
+    const queued = this._handle?.bytesQueued ?? 0;
+    const isSending = queued > 0 && queued !== state.bytesQueued;
+    state.bytesQueued = queued;
+    if (isSending) this._unrefTimer();
+    else this.emit('timeout');
+  }
+
+  pause() {
+    if (stateOf(this).ownReader && !this.pending) this._handle.readStop();
+    return super.pause();
+  }
+
+  resume() {
+    if (stateOf(this).ownReader && !this.pending) this._read();
+    return super.resume();
   }
 
   destroySoon() {
     if (this.writable) this.end();
     if (this.writableFinished) this.destroy();
     else this.once('finish', this.destroy);
+  }
+
+  resetAndDestroy() {
+    if (!this._handle) return this.destroy(socketClosedError());
+    if (this._handle.resetOnClose === undefined) {
+      throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+    }
+    return this.connecting ? this.once('connect', this._reset) : this._reset();
+  }
+
+  _reset() {
+    const status = this._handle?.resetOnClose() ?? 0;
+    return this.destroy(status < 0 ? errnoError(status, 'reset') : undefined);
   }
 
   /**
@@ -173,7 +300,11 @@ export class Socket extends Duplex {
   }
 
   _read() {
-    const status = this._handle?.readStart() ?? 0;
+    if (this.pending) {
+      this.once('connect', this._read);
+      return;
+    }
+    const status = this._handle.readStart();
     if (status < 0) this.destroy(errnoError(status, 'read'));
   }
 
@@ -183,7 +314,7 @@ export class Socket extends Duplex {
    * @param {Callback} callback
    */
   _write(chunk, encoding, callback) {
-    this.#send(toChunk(chunk, encoding), callback);
+    send(this, toChunk(chunk, encoding), callback);
   }
 
   /**
@@ -191,17 +322,19 @@ export class Socket extends Duplex {
    * @param {Callback} callback
    */
   _writev(writes, callback) {
-    this.#send(
-      writes.map(({ chunk, encoding }) => toChunk(chunk, encoding)),
-      callback,
-    );
+    const chunks = writes.map(({ chunk, encoding }) => toChunk(chunk, encoding));
+    send(this, chunks, callback);
   }
 
   /** @param {Callback} callback */
   _final(callback) {
+    if (this.connecting) {
+      this.once('connect', () => this._final(callback));
+      return;
+    }
     const handle = this._handle;
     // It fails only if there is no reader, or no way to tell one. Neither concerns a finished writer.
-    if (handle === null || handle.isClosed || handle.shutdown(() => callback()) < 0) callback();
+    if (!handle || handle.isClosed || handle.shutdown(() => callback()) < 0) callback();
   }
 
   /**
@@ -209,44 +342,149 @@ export class Socket extends Duplex {
    * @param {Callback} callback
    */
   _destroy(error, callback) {
-    const handle = this._handle;
+    const state = stateOf(this);
+    const { _handle: handle, _server: server } = this;
     const emitClose = () => this.emit('close', Boolean(error));
     this.connecting = false;
     this._handle = null;
-    this.#stopIdleTimer();
+    state.connector?.cancel();
+    clearTimeout(state.idleTimer);
+    state.idleTimer = undefined;
     callback(error);
-    if (handle === null) nextTick(emitClose);
-    else handle.close(emitClose);
-  }
-
-  /**
-   * @param {Chunk | Chunk[]} data
-   * @param {Callback} callback
-   */
-  #send(data, callback) {
-    const handle = this._handle;
-    if (handle === null || handle.isClosed) {
-      callback(codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
-      return;
+    if (handle) handle.close(emitClose);
+    else nextTick(emitClose);
+    if (server) {
+      server._connections--;
+      server._emitCloseIfDrained?.();
     }
-    const result = handle.write(data);
-    if (result > 0) handle.afterQueued(result, (status) => this.#afterWrite(status, callback));
-    else this.#afterWrite(result, callback);
-  }
-
-  /**
-   * @param {number} status
-   * @param {Callback} callback
-   */
-  #afterWrite(status, callback) {
-    this.#idleTimer?.refresh();
-    callback(status < 0 ? errnoError(status, 'write') : null);
-  }
-
-  #stopIdleTimer() {
-    clearTimeout(this.#idleTimer);
-    this.#idleTimer = undefined;
   }
 }
 
-export const PublicSocket = withOptionalNew(Socket);
+/**
+ * @param {any} socket
+ * @param {any} given
+ */
+function setUp(socket, given) {
+  const options = typeof given === 'number' ? { fd: given } : (given ?? {});
+  socket.connecting = false;
+  socket._handle = null;
+  socket._hadError = false;
+  socket._parent = null;
+  socket._host = null;
+  socket.server = null;
+  socket._server = null;
+  socket[kState] = new SocketState(options);
+  const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
+  if (handle === null) return;
+  // Not the method, which in a subclass may need fields that it does not have yet.
+  Socket.prototype._attach.call(socket, handle);
+  if (options.readable === false) return;
+  if (options.pauseOnCreate) socket.readableFlowing = false;
+  else if (!options.manualStart) socket.read(0);
+}
+
+/** @param {any} socket */
+function onConnected(socket) {
+  const state = stateOf(socket);
+  socket.connecting = false;
+  state.connector = undefined;
+  state.local = undefined;
+  state.applyTo(socket._handle);
+  socket._unrefTimer();
+  socket.emit('connect');
+  socket.emit('ready');
+  if (!socket.isPaused()) socket.read(0);
+}
+
+/** @param {Socket} socket */
+const onIdle = (socket) => socket._onTimeout();
+
+/** @param {unknown} milliseconds */
+function toDelay(milliseconds) {
+  requireNumber(milliseconds, 'msecs');
+  if (!Number.isFinite(milliseconds) || milliseconds < 0) {
+    throw outOfRange('msecs', 'a non-negative finite number', milliseconds);
+  }
+  if (milliseconds <= MAX_DELAY) return milliseconds;
+  const problem = `${milliseconds} does not fit into a 32-bit signed integer.`;
+  emitWarning(
+    `${problem}\nTimer duration was truncated to ${MAX_DELAY}.`,
+    'TimeoutOverflowWarning',
+  );
+  return MAX_DELAY;
+}
+
+/**
+ * @param {any} socket
+ * @param {Chunk | Chunk[]} data
+ * @param {Callback} callback
+ */
+function send(socket, data, callback) {
+  const handle = socket._handle;
+  if (socket.connecting) sendWhenConnected(socket, data, callback);
+  else if (!handle || handle.isClosed) callback(socketClosedError());
+  else {
+    const result = handle.write(data);
+    if (result > 0) awaitWrite(socket, result, callback);
+    else finishWrite(socket, result, callback);
+  }
+}
+
+/**
+ * @param {any} socket
+ * @param {number} queued
+ * @param {Callback} callback
+ */
+function awaitWrite(socket, queued, callback) {
+  stateOf(socket).bytesQueued = queued;
+  socket._unrefTimer();
+  socket._handle.afterQueued(queued, (/** @type {number} */ status) =>
+    finishWrite(socket, status, callback),
+  );
+}
+
+/**
+ * @param {any} socket
+ * @param {number} status
+ * @param {Callback} callback
+ */
+function finishWrite(socket, status, callback) {
+  socket._unrefTimer();
+  callback(status < 0 ? errnoError(status, 'write') : null);
+}
+
+/**
+ * @param {any} socket
+ * @param {Chunk | Chunk[]} data
+ * @param {Callback} callback
+ */
+function sendWhenConnected(socket, data, callback) {
+  const state = stateOf(socket);
+  for (const chunk of [data].flat()) state.bytesWaiting += Buffer.byteLength(chunk);
+  const onConnect = () => {
+    socket.off('close', onClose);
+    state.bytesWaiting = 0;
+    send(socket, data, callback);
+  };
+  const onClose = () => {
+    socket.off('connect', onConnect);
+    state.bytesWaiting = 0;
+    const message = 'Socket closed before the connection was established';
+    callback(codedError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
+  };
+  socket.once('connect', onConnect).once('close', onClose);
+}
+
+export const PublicSocket = withOptionalNew(Socket, (socket, options) => {
+  Duplex.call(socket, toStreamOptions(options));
+  setUp(socket, options);
+});
+
+/** @param {...any} args */
+export function connect(...args) {
+  const normalized = normalizeArguments(args);
+  const [options] = normalized;
+  const socket = new Socket(options);
+  if (options.timeout) socket.setTimeout(options.timeout);
+  return socket.connect(normalized);
+}

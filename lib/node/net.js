@@ -1,32 +1,44 @@
-// Sockets on descriptors that are already open. The rest of the module is its stand-in.
-
 import { loadBuiltin } from 'gyre:boot/loader';
-import { defineLazy } from 'gyre:internal/properties';
-import { requireBoolean, requireInt32 } from 'gyre:internal/validate';
-import { standInFor } from 'gyre:modules/stand_ins/stand_ins';
+import { defineLazy, defineLazyExports } from 'gyre:internal/properties';
+import {
+  defaults,
+  normalizeArguments,
+  setDefaultAutoSelectFamily,
+  setDefaultAutoSelectFamilyAttemptTimeout,
+} from 'gyre:net/arguments';
+import { isIP, isIPv4, isIPv6 } from 'gyre:net/ip';
 
-const SHORTEST_ATTEMPT = 10;
+// Many packages want only `isIP`, and should not pay for streams.
+const sockets = () => loadBuiltin('gyre:net/socket');
+const servers = () => loadBuiltin('gyre:net/server');
 
-const autoSelectFamily = { isOn: true, attemptTimeout: 500 };
+/** @param {...any} args */
+const connect = (...args) => sockets().connect(...args);
 
-const net = Object.assign(standInFor('net'), {
-  getDefaultAutoSelectFamily: () => autoSelectFamily.isOn,
-  getDefaultAutoSelectFamilyAttemptTimeout: () => autoSelectFamily.attemptTimeout,
-
-  /** @param {unknown} value */
-  setDefaultAutoSelectFamily(value) {
-    requireBoolean(value, 'value');
-    autoSelectFamily.isOn = value;
-  },
-
-  /** @param {unknown} value */
-  setDefaultAutoSelectFamilyAttemptTimeout(value) {
-    requireInt32(value, 'value', 1);
-    autoSelectFamily.attemptTimeout = Math.max(value, SHORTEST_ATTEMPT);
-  },
+/** @type {Record<string, any>} */
+const net = {
+  _normalizeArgs: normalizeArguments,
+  connect,
+  createConnection: connect,
+  /**
+   * @param {unknown} [options]
+   * @param {unknown} [onConnection]
+   */
+  createServer: (options, onConnection) => new (servers().Server)(options, onConnection),
+  isIP,
+  isIPv4,
+  isIPv6,
+  getDefaultAutoSelectFamily: () => defaults.autoSelectFamily,
+  setDefaultAutoSelectFamily,
+  getDefaultAutoSelectFamilyAttemptTimeout: () => defaults.attemptTimeout,
+  setDefaultAutoSelectFamilyAttemptTimeout,
+};
+defineLazy(net, 'Server', () => servers().PublicServer);
+defineLazy(net, 'Socket', () => sockets().PublicSocket);
+defineLazy(net, 'Stream', () => sockets().PublicSocket);
+defineLazyExports(net, {
+  'gyre:net/block_list': ['BlockList'],
+  'gyre:net/socket_address': ['SocketAddress'],
 });
-for (const name of ['Socket', 'Stream']) {
-  defineLazy(net, name, () => loadBuiltin('gyre:net/socket').PublicSocket);
-}
 
 export default net;

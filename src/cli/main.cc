@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -24,6 +25,11 @@ constexpr int kUsageExitCode = 9;
 void PrepareProcess() {
   // A write to a closed pipe is then an error that the script can handle.
   (void)std::signal(SIGPIPE, SIG_IGN);
+  // The usual soft limit, 1024 descriptors, is there for select(), and too few for a server.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
   // Otherwise the next file opened would take a closed one's number, and get its output.
   for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);

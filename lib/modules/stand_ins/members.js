@@ -55,11 +55,6 @@ export const MEMBERS = {
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   'inspector/promises': `
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
-  net: `
-    _createServerHandle _normalizeArgs BlockList SocketAddress BoundSocket connect
-    createConnection createServer isIP isIPv4 isIPv6 Server Socket Stream
-    getDefaultAutoSelectFamily setDefaultAutoSelectFamily
-    getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamilyAttemptTimeout`,
   readline: `
     Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
     promises{}`,

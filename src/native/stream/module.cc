@@ -64,11 +64,13 @@ int SetRawMode(Terminal& terminal, bool is_raw) {
   return uv_tty_set_mode(terminal.uv(), is_raw ? UV_TTY_MODE_RAW : UV_TTY_MODE_NORMAL);
 }
 
-void Listen(Stream& stream, Stream::ReadListener on_read, Stream::StatusListener on_written) {
-  stream.Listen(std::move(on_read), std::move(on_written));
+void Listen(Runtime& runtime, Stream& stream, Stream::ReadListener on_read,
+            Stream::StatusListener on_written) {
+  stream.Listen(runtime.State<ReadSpace>(), std::move(on_read), std::move(on_written));
 }
 
 int StartReading(Stream& stream) { return stream.StartReading(); }
+void LimitReads(Stream& stream, std::size_t size) { stream.LimitReads(size); }
 void StopReading(Stream& stream) { stream.StopReading(); }
 
 std::int64_t Write(Stream& stream, Chunk chunk) { return stream.Write({&chunk, 1}); }
@@ -79,6 +81,9 @@ int Shutdown(Stream& stream, Stream::StatusListener on_done) {
 }
 
 double BytesWritten(Stream& stream) { return static_cast<double>(stream.bytes_written()); }
+double BytesQueued(Stream& stream) {
+  return static_cast<double>(uv_stream_get_write_queue_size(stream.uv_stream()));
+}
 int Descriptor(Stream& stream) { return stream.fd(); }
 void MarkShared(Stream& stream) { stream.MarkShared(); }
 
@@ -90,11 +95,13 @@ void DefineStream(Module& module) {
   module.Harmless<&SetRawMode>("setRawMode");
   module.Harmless<&Listen>("listen");
   module.Harmless<&StartReading>("startReading");
+  module.Harmless<&LimitReads>("limitReads");
   module.Harmless<&StopReading>("stopReading");
   module.Function<&Write>("write");
   module.Function<&WriteList>("writeList");
   module.Function<&Shutdown>("shutdown");
   module.Harmless<&BytesWritten>("bytesWritten");
+  module.Harmless<&BytesQueued>("bytesQueued");
   module.Harmless<&Descriptor>("descriptor");
   module.Harmless<&MarkShared>("markShared");
   module.Constant("END_OF_STREAM", UV_EOF);

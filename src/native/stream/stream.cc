@@ -6,12 +6,36 @@
 #include <iterator>
 #include <memory>
 
+#include "src/native/stream/pending.h"
+
 namespace gyre {
 namespace {
 
 struct WriteRequest {
   uv_write_t uv{};
   std::vector<Chunk> chunks;
+};
+
+// A connect or a shutdown.
+template <class Uv>
+struct Request {
+  Stream::StatusListener on_done;
+  Uv uv{};
+  bool may_be_pending = false;
+
+  // Leaves the request to `Finish`, if it started.
+  static int Keep(std::unique_ptr<Request> request, int status, bool may_be_pending) {
+    request->may_be_pending = may_be_pending;
+    Uv& uv = request->uv;
+    if (status == 0) uv.data = request.release();
+    return status;
+  }
+
+  static void Finish(Uv* uv, int status) {
+    const std::unique_ptr<Request> request(static_cast<Request*>(uv->data));
+    if (request->may_be_pending) NotePendingPhase(*uv->handle);
+    Handle::From<Stream>(uv->handle).Emit(request->on_done, status);
+  }
 };
 
 // What is left of `chunks` after their first `skipped` bytes.
@@ -48,7 +72,17 @@ std::optional<Chunk> Js<Chunk>::From(v8::Isolate* isolate, JsValue value) {
   });
 }
 
-void Stream::Listen(ReadListener on_read, StatusListener on_written) {
+std::optional<OwnedBytes> ReadSpace::Take(std::size_t count) {
+  // Copying a little is cheaper than allocating the whole space again.
+  const bool is_copied = count <= kSize / 2;
+  OwnedBytes taken = is_copied ? OwnedBytes() : std::move(bytes);
+  if (!taken.Resize(count)) return std::nullopt;
+  if (is_copied) std::copy_n(bytes.data(), count, taken.data());
+  return taken;
+}
+
+void Stream::Listen(ReadSpace& space, ReadListener on_read, StatusListener on_written) {
+  read_space_ = &space;
   on_read_ = std::move(on_read);
   on_written_ = std::move(on_written);
 }
@@ -60,10 +94,11 @@ int Stream::fd() {
 }
 
 int Stream::StartReading() {
+  if (read_space_ == nullptr) return UV_EINVAL;
   return uv_read_start(
       uv_stream(),
-      [](uv_handle_t* handle, std::size_t size, uv_buf_t* space) {
-        *space = From<Stream>(handle).NextReadSpace(size);
+      [](uv_handle_t* handle, std::size_t /*size*/, uv_buf_t* space) {
+        *space = From<Stream>(handle).NextReadSpace();
       },
       [](uv_stream_t* handle, ssize_t count, const uv_buf_t* /*space*/) {
         From<Stream>(handle).OnRead(count);
@@ -72,20 +107,22 @@ int Stream::StartReading() {
 
 // libuv reads again for as long as each read fills its space, which would hang on a blocking
 // descriptor. Offering no space ends that with UV_ENOBUFS, until the next poll.
-uv_buf_t Stream::NextReadSpace(std::size_t size) {
-  if ((is_shared_ && !IsReadable(fd())) || !read_space_.Resize(size)) return {};
-  return {.base = read_space_.data(), .len = size};
+uv_buf_t Stream::NextReadSpace() {
+  if (is_shared_ && !IsReadable(fd())) return {};
+  OwnedBytes& space = read_space_->bytes;
+  if (space.size() == 0 && !space.Resize(ReadSpace::kSize)) return {};
+  return {.base = space.data(), .len = read_limit_};
 }
 
 void Stream::OnRead(ssize_t count) {
-  OwnedBytes data = std::move(read_space_);
   if (count == 0 || (count == UV_ENOBUFS && is_shared_)) return;
-  if (count > 0 && !data.Resize(count)) count = UV_ENOMEM;
   if (count < 0) {
     Emit(on_read_, static_cast<int>(count), std::nullopt);
-  } else {
-    Emit(on_read_, 0, std::move(data));
+    return;
   }
+  std::optional<OwnedBytes> data = read_space_->Take(count);
+  const int status = data ? 0 : UV_ENOMEM;
+  Emit(on_read_, status, std::move(data));
 }
 
 std::int64_t Stream::Write(std::span<Chunk> chunks) {
@@ -111,6 +148,7 @@ int Stream::Queue(std::span<Chunk> chunks, std::size_t skipped) {
   const int status =
       uv_write(uv, uv_stream(), views.data(), views.size(), [](uv_write_t* done, int result) {
         auto& stream = From<Stream>(done->handle);
+        NotePendingPhase(*done->handle);
         delete static_cast<WriteRequest*>(done->data);
         stream.Emit(stream.on_written_, result);
       });
@@ -119,12 +157,26 @@ int Stream::Queue(std::span<Chunk> chunks, std::size_t skipped) {
 }
 
 int Stream::Shutdown(StatusListener on_done) {
-  const int status = uv_shutdown(&shutdown_, uv_stream(), [](uv_shutdown_t* done, int result) {
-    auto& stream = From<Stream>(done->handle);
-    stream.Emit(stream.on_shut_down_, result);
+  auto request = std::make_unique<Request<uv_shutdown_t>>(std::move(on_done));
+  const int status = uv_shutdown(&request->uv, uv_stream(), Request<uv_shutdown_t>::Finish);
+  return Request<uv_shutdown_t>::Keep(std::move(request), status, true);
+}
+
+int Stream::Connect(StatusListener on_done,
+                    const std::function<int(uv_connect_t*, uv_connect_cb)>& start) {
+  // libuv would forget a request that is under way.
+  if (uv_stream()->connect_req != nullptr) return UV_EALREADY;
+  auto request = std::make_unique<Request<uv_connect_t>>(std::move(on_done));
+  const int status = start(&request->uv, Request<uv_connect_t>::Finish);
+  return Request<uv_connect_t>::Keep(std::move(request), status, IsInPendingQueue(*uv_stream()));
+}
+
+int Stream::Serve(int backlog, StatusListener on_connection) {
+  on_connection_ = std::move(on_connection);
+  return uv_listen(uv_stream(), backlog, [](uv_stream_t* handle, int status) {
+    auto& server = From<Stream>(handle);
+    server.Emit(server.on_connection_, status);
   });
-  if (status == 0) on_shut_down_ = std::move(on_done);
-  return status;
 }
 
 }  // namespace gyre

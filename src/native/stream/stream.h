@@ -5,7 +5,9 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +30,16 @@ struct Js<Chunk> {
   static std::string Type() { return "string | ArrayBufferView"; }
 };
 
+// Where all of a runtime's streams read to, so that one that waits holds no memory.
+struct ReadSpace {
+  static constexpr std::size_t kSize = 65536;
+
+  // The first `count` bytes, in memory of their own. Empty if there is none to be had.
+  std::optional<OwnedBytes> Take(std::size_t count);
+
+  OwnedBytes bytes;
+};
+
 class Stream : public Handle {
  public:
   // Gets either data or a negative status, which is UV_EOF at the end.
@@ -41,9 +53,17 @@ class Stream : public Handle {
   }
 
   // Comes before any read or write.
-  void Listen(ReadListener on_read, StatusListener on_written);
+  void Listen(ReadSpace& space, ReadListener on_read, StatusListener on_written);
+
+  // `on_connection` must accept the connection, or no more will come.
+  int Serve(int backlog, StatusListener on_connection);
+
+  // `start` is libuv's connect function for this kind of stream.
+  int Connect(StatusListener on_done,
+              const std::function<int(uv_connect_t*, uv_connect_cb)>& start);
 
   int StartReading();
+  void LimitReads(std::size_t size) { read_limit_ = std::clamp(size, 1UZ, ReadSpace::kSize); }
   void StopReading() { uv_read_stop(uv_stream()); }
 
   // Writes what the kernel takes at once, and queues the rest. Returns 0 if that was all, a
@@ -60,19 +80,18 @@ class Stream : public Handle {
   int fd();
   [[nodiscard]] std::uint64_t bytes_written() const { return bytes_written_; }
 
- protected:
   uv_stream_t* uv_stream() { return reinterpret_cast<uv_stream_t*>(uv_handle()); }
 
  private:
-  uv_buf_t NextReadSpace(std::size_t size);
+  uv_buf_t NextReadSpace();
   void OnRead(ssize_t count);
   int Queue(std::span<Chunk> chunks, std::size_t skipped);
 
   ReadListener on_read_;
   StatusListener on_written_;
-  StatusListener on_shut_down_;
-  uv_shutdown_t shutdown_{};
-  OwnedBytes read_space_;
+  StatusListener on_connection_;
+  ReadSpace* read_space_ = nullptr;
+  std::size_t read_limit_ = ReadSpace::kSize;
   std::uint64_t bytes_written_ = 0;
   bool is_shared_ = false;
 };

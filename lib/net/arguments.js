@@ -1,0 +1,71 @@
+// The forms of argument that `connect` and `listen` share, and the defaults of `connect`.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidArgType } from 'gyre:internal/errors';
+import { requireBoolean, requireInt32 } from 'gyre:internal/validate';
+
+const SHORTEST_ATTEMPT = 10;
+
+const kNormalized = Symbol('normalizedArgs');
+
+export const defaults = { autoSelectFamily: true, attemptTimeout: 500 };
+
+/** @param {unknown} value */
+export const isPath = (value) => typeof value === 'string' && !(Number(value) >= 0);
+
+/**
+ * Turns `(options)`, `(path)` or `(port, host)`, each with a callback or not, into one form. Its
+ * own result may come back as the only argument.
+ * @param {any[]} args
+ * @returns {[options: any, callback: ((...args: any[]) => void) | null]}
+ */
+export function normalizeArguments(args) {
+  const [first, second] = args;
+  if (Array.isArray(first) && kNormalized in first) return /** @type {any} */ (first);
+  let options = first;
+  if (args.length === 0) options = {};
+  else if (isPath(first)) options = { path: first };
+  else if (typeof first !== 'object' || first === null) {
+    options = typeof second === 'string' ? { port: first, host: second } : { port: first };
+  }
+  const last = args.at(-1);
+  /** @type {[any, any]} */
+  const normalized = [options, typeof last === 'function' ? last : null];
+  return Object.assign(normalized, { [kNormalized]: true });
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+export function toAttemptTimeout(value, name) {
+  requireInt32(value, name, 1);
+  return Math.max(value, SHORTEST_ATTEMPT);
+}
+
+/** @param {unknown} value */
+export function setDefaultAutoSelectFamily(value) {
+  requireBoolean(value, 'value');
+  defaults.autoSelectFamily = value;
+}
+
+/** @param {unknown} value */
+export function setDefaultAutoSelectFamilyAttemptTimeout(value) {
+  defaults.attemptTimeout = toAttemptTimeout(value, 'value');
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ * @returns {{ check(address: string, family: string): boolean } | undefined}
+ */
+export function toBlockList(value, name) {
+  if (!value) return undefined;
+  const { BlockList } = loadBuiltin('gyre:net/block_list');
+  if (value instanceof BlockList) return value;
+  throw invalidArgType(name, 'net.BlockList', value);
+}
+
+/** Read from the public module each time, since packages replace it there. */
+export const systemLookup = () =>
+  /** @type {Function} */ (loadBuiltin('gyre:node/dns').default.lookup);
