@@ -460,7 +460,8 @@ function finishWrite(socket, status, callback) {
  */
 function sendWhenConnected(socket, data, callback) {
   const state = stateOf(socket);
-  for (const chunk of [data].flat()) state.bytesWaiting += Buffer.byteLength(chunk);
+  for (const chunk of /** @type {any[]} */ ([data].flat()))
+    state.bytesWaiting += Buffer.byteLength(chunk);
   const onConnect = () => {
     socket.off('close', onClose);
     state.bytesWaiting = 0;

@@ -49,8 +49,7 @@ export class SocketAddress {
     if (url === null) return undefined;
     const address = url.hostname.replace(/^\[(.*)\]$/, '$1');
     if (ipBytes(address) === undefined) return undefined;
-    // A URL leaves out the default port of its scheme.
-    const port = url.port || (/:0*80$/.test(input) ? 80 : 0);
+    const port = url.port || 0;
     return new SocketAddress({ address, port, family: address.includes(':') ? 'ipv6' : 'ipv4' });
   }
 
