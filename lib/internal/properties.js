@@ -13,6 +13,12 @@ export function defineValues(target, values) {
   }
 }
 
+/** @type {WeakSet<object>} */
+const lazyGetters = new WeakSet();
+
+/** @param {Function | undefined} getter */
+export const isLazyGetter = (getter) => getter !== undefined && lazyGetters.has(getter);
+
 /**
  * Adds a property whose value is made on first use, and which is an ordinary one from then on.
  * @param {object} target
@@ -38,6 +44,7 @@ export function defineLazy(target, key, make, enumerable = true) {
     set.call(target, value);
     return value;
   }
+  lazyGetters.add(get);
   Object.defineProperty(target, key, { get, set, enumerable, configurable: true });
 }
 

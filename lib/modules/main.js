@@ -2,7 +2,6 @@
 
 import { getOption, getOptions, launch } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
-import { notImplemented } from 'gyre:internal/errors';
 import { getBuiltinModule } from 'gyre:modules/builtin_modules';
 import { Module, moduleAt, startup } from 'gyre:modules/commonjs/module';
 import { extensionPoints } from 'gyre:modules/extension_points';
@@ -34,9 +33,13 @@ export function runMain() {
 
   if (isFile && getOption('check')) loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
   else if (isFile) Module.runMain();
-  else if (code === undefined && script === undefined && isTerminal(0)) {
-    throw notImplemented('The REPL');
-  } else loadBuiltin('gyre:modules/text_input').runTextInput();
+  else if (wantsRepl()) loadBuiltin('gyre:repl/main').runRepl();
+  else loadBuiltin('gyre:modules/text_input').runTextInput();
+}
+
+function wantsRepl() {
+  if (getOption('interactive')) return true;
+  return launch.code === undefined && launch.script === undefined && isTerminal(0);
 }
 
 /** @param {string[]} requests */

@@ -21,7 +21,7 @@ export function runTextInput() {
     loadBuiltin('gyre:modules/check').checkSource(source, name, format);
     return;
   }
-  if (launch.code !== undefined) defineBuiltinGlobals();
+  if (launch.code !== undefined) defineBuiltinGlobals(globalThis);
   if (format === 'module') {
     if (launch.printsResult) {
       throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');
@@ -73,10 +73,11 @@ function detect(source, name, mayHaveTypes) {
   }
 }
 
-function defineBuiltinGlobals() {
+/** @param {object} global */
+export function defineBuiltinGlobals(global) {
   for (const id of BUILTIN_IDS) {
-    if (/^_|[/:]/.test(id) || id in globalThis) continue;
-    defineLazy(globalThis, id, () => requireBuiltin(id), false);
+    if (/^_|[/:]/.test(id) || id in global) continue;
+    defineLazy(global, id, () => requireBuiltin(id), false);
   }
 }
 

@@ -14,6 +14,9 @@ const HANDLER_THREW_EXIT_CODE = 7;
 /** @type {((error: unknown) => void) | null} */
 let capture = null;
 
+/** @type {Set<(error: unknown) => boolean>} Each open REPL takes the errors of its own input. */
+export const uncaughtClaims = new Set();
+
 /** @param {unknown} callback */
 export function setUncaughtExceptionCaptureCallback(callback) {
   if (callback !== null && typeof callback !== 'function') {
@@ -48,7 +51,9 @@ export function dispatchUncaught(error, origin, site) {
   try {
     process.emit('uncaughtExceptionMonitor', error, origin);
     if (capture !== null) capture(error);
-    else isHandled = process.emit('uncaughtException', error, origin);
+    else if (!uncaughtClaims.values().some((claim) => claim(error))) {
+      isHandled = process.emit('uncaughtException', error, origin);
+    }
   } catch (handlerError) {
     printFatal(handlerError, undefined);
     exit(HANDLER_THREW_EXIT_CODE);

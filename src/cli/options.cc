@@ -12,6 +12,8 @@ using enum Consumer;
 constexpr auto kOptions = std::to_array<Option>({
   {"Running", "eval", "e", kRequired, "CODE", kCommandLine, "Run CODE as the script"},
   {"Running", "print", "p", kRequired, "CODE", kCommandLine, "Run CODE and print its value"},
+  {"Running", "interactive", "i", kNone, "", kLibrary,
+   "Start the REPL even if standard input is not a terminal"},
   {"Running", "ordering", "", kRequired, "phase|node", kCommandLine,
    "Drain ticks and microtasks after each timers or check phase (phase, the default) or after "
    "each callback, as Node 11 and later do (node). GYRE_ORDERING sets the default"},

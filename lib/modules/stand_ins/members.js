@@ -60,11 +60,6 @@ export const MEMBERS = {
     createConnection createServer isIP isIPv4 isIPv6 Server Socket Stream
     getDefaultAutoSelectFamily setDefaultAutoSelectFamily
     getDefaultAutoSelectFamilyAttemptTimeout setDefaultAutoSelectFamilyAttemptTimeout`,
-  readline: `
-    Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
-    promises{}`,
-  'readline/promises': 'Interface Readline createInterface',
-  repl: 'start writer REPLServer REPL_MODE_SLOPPY{} REPL_MODE_STRICT{} Recoverable isValidSyntax',
   'stream/web': `
     ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
     ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController

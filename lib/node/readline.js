@@ -1,0 +1,33 @@
+import { withOptionalNew } from 'gyre:internal/optional_new';
+import { customPromisify } from 'gyre:internal/promisify';
+import { requireOptionalSignal } from 'gyre:internal/validate';
+import promises from 'gyre:node/readline/promises';
+import { ASK, Interface as BaseInterface, promiseAnswer } from 'gyre:readline/interface';
+import { emitKeypressEvents } from 'gyre:readline/keypress';
+import { clearLine, clearScreenDown, cursorTo, moveCursor } from 'gyre:tty/cursor';
+
+class Interface extends BaseInterface {
+  /**
+   * @param {string} query
+   * @param {any} options
+   * @param {unknown} [callback]
+   */
+  question(query, options, callback) {
+    const answer = typeof options === 'function' ? options : callback;
+    const signal = options?.signal;
+    requireOptionalSignal(signal, 'options.signal');
+    if (typeof answer === 'function') this[ASK](query, { answer, signal });
+  }
+}
+Object.assign(Interface.prototype.question, { [customPromisify]: promiseAnswer });
+
+export default {
+  Interface: withOptionalNew(Interface),
+  clearLine,
+  clearScreenDown,
+  createInterface: (/** @type {unknown[]} */ ...args) => new Interface(...args),
+  cursorTo,
+  emitKeypressEvents,
+  moveCursor,
+  promises,
+};

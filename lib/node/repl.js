@@ -1,0 +1,13 @@
+import { REPL_MODE_SLOPPY, REPL_MODE_STRICT, Recoverable } from 'gyre:repl/evaluator';
+import { REPLServer, writer } from 'gyre:repl/server';
+import { isValidSyntax } from 'gyre:repl/syntax';
+
+export default {
+  start: (/** @type {unknown[]} */ ...args) => new REPLServer(...args),
+  writer,
+  REPLServer,
+  REPL_MODE_SLOPPY,
+  REPL_MODE_STRICT,
+  Recoverable,
+  isValidSyntax,
+};
