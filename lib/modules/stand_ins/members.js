@@ -55,11 +55,6 @@ export const MEMBERS = {
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   'inspector/promises': `
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
-  readline: `
-    Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
-    promises{}`,
-  'readline/promises': 'Interface Readline createInterface',
-  repl: 'start writer REPLServer REPL_MODE_SLOPPY{} REPL_MODE_STRICT{} Recoverable isValidSyntax',
   'stream/web': `
     ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
     ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
