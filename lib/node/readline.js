@@ -21,11 +21,16 @@ class Interface extends BaseInterface {
 }
 Object.assign(Interface.prototype.question, { [customPromisify]: promiseAnswer });
 
+/** @param {unknown[]} args */
+function createInterface(...args) {
+  return new Interface(...args);
+}
+
 export default {
   Interface: withOptionalNew(Interface),
   clearLine,
   clearScreenDown,
-  createInterface: (/** @type {unknown[]} */ ...args) => new Interface(...args),
+  createInterface,
   cursorTo,
   emitKeypressEvents,
   moveCursor,

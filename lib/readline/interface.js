@@ -277,7 +277,7 @@ export class Interface extends EventEmitter {
   }
 
   /**
-   * Asks the completer, which may take a callback or return its result or a promise of it.
+   * Asks the completer, which may take a callback or return its result.
    * @param {string} text
    * @param {CompletionCallback} done
    */
@@ -293,8 +293,7 @@ export class Interface extends EventEmitter {
       done(error);
       return;
     }
-    if (typeof result?.then !== 'function') done(null, result);
-    else result.then((/** @type {[string[], string]} */ value) => done(null, value), done);
+    done(null, result);
   }
 
   /** @param {string} text */

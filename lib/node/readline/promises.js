@@ -9,10 +9,27 @@ class Interface extends BaseInterface {
   question(query, options) {
     return promiseAnswer.call(this, query, options);
   }
+
+  /**
+   * @override
+   * @param {string} text
+   * @param {import('gyre:readline/interface').CompletionCallback} done
+   */
+  _complete(text, done) {
+    super._complete(text, (error, result) => {
+      const outcome = error ? Promise.reject(error) : Promise.resolve(result);
+      outcome.then((value) => done(null, value), done);
+    });
+  }
+}
+
+/** @param {unknown[]} args */
+function createInterface(...args) {
+  return new Interface(...args);
 }
 
 export default {
   Interface,
   Readline,
-  createInterface: (/** @type {unknown[]} */ ...args) => new Interface(...args),
+  createInterface,
 };
