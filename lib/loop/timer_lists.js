@@ -4,17 +4,14 @@
 /** @import { Timeout } from 'gyre:loop/timers' */
 
 export class TimerList {
-  /**
-   * @param {number} delay
-   * @param {number} due
-   * @param {number} order
-   */
-  constructor(delay, due, order) {
+  /** @param {number} delay */
+  constructor(delay) {
     this.delay = delay;
     /** The heap's key. Clearing the first timer leaves it too early, until the list's turn comes. */
-    this.due = due;
+    this.due = 0;
     /** Breaks ties: lower goes first. */
-    this.order = order;
+    this.order = 0;
+    /** In the heap, or -1. */
     this.position = -1;
     /** @type {Timeout | null} */
     this.first = null;
@@ -45,6 +42,9 @@ export class TimerList {
   }
 }
 
+/** Emptied lists are kept for their delay's next timer, up to this many. */
+const MAX_IDLE_LISTS = 8192;
+
 /** @type {Map<number, TimerList>} */
 const listsByDelay = new Map();
 /** @type {TimerList[]} */
@@ -56,7 +56,7 @@ export function firstList() {
 }
 
 /**
- * The list for a delay. A new one takes the given key.
+ * The list for a delay. One that was not in the heap enters it with the given key.
  * @param {number} delay
  * @param {number} due
  * @param {number} order
@@ -64,9 +64,12 @@ export function firstList() {
 export function listFor(delay, due, order) {
   let list = listsByDelay.get(delay);
   if (list === undefined) {
-    list = new TimerList(delay, due, order);
+    list = new TimerList(delay);
     listsByDelay.set(delay, list);
-    sift(list, heap.length);
+  }
+  if (list.position < 0) {
+    list.position = heap.push(list) - 1;
+    reschedule(list, due, order);
   }
   return list;
 }
@@ -85,9 +88,8 @@ export function reschedule(list, due, order) {
 /** @param {TimerList} list */
 export function discard(list) {
   if (list.position < 0) return;
-  listsByDelay.delete(list.delay);
-  const last = heap[heap.length - 1];
-  heap.length--;
+  if (listsByDelay.size - heap.length >= MAX_IDLE_LISTS) listsByDelay.delete(list.delay);
+  const last = /** @type {TimerList} */ (heap.pop());
   if (last !== list) sift(last, list.position);
   list.position = -1;
 }
