@@ -1,5 +1,5 @@
 // In the `phase` ordering, timers of equal delay armed less than 1 ms apart in one crossing fall due
-// together (equal-timers-fall-due-together). Deadlines are whole milliseconds, so such a pair can
+// together (test_equal_timers_fall_due_together). Deadlines are whole milliseconds, so such a pair can
 // have two. A bond between the two says that a timers phase must not stop between them. It holds
 // the phase's clock back and moves no deadline, so no timer fires early or out of order.
 

@@ -33,7 +33,7 @@ let armings = 0;
 
 /** @param {Timeout} timer */
 function readClock(timer) {
-  readClockForTimer(timer.id);
+  readClockForTimer(timer.id, timer._idleTimeout | 0);
   return queueState[CLOCK];
 }
 

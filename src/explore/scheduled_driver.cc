@@ -59,11 +59,16 @@ ScheduledDriver::ScheduledDriver(Runtime& runtime, const Schedule& schedule, con
 
 // The clock.
 
-double ScheduledDriver::Now(ClockUse use, TaskId timer) {
-  VirtualTime::Now(use, timer);
-  if (use == ClockUse::kArmTimer) StallBeforeArming(timer);
-  if (use == ClockUse::kTimersPhase) StallBeforeTimersPhase();
-  return Peek();
+double ScheduledDriver::Now(const ClockReading& reading) {
+  VirtualTime::Now(reading);
+  if (reading.use == ClockUse::kTimersPhase) StallBeforeTimersPhase();
+  if (reading.use != ClockUse::kArmTimer) return Peek();
+  StallBeforeArming(reading.timer);
+  if (chooser_.schedule().ordering == Ordering::kNode) return Peek();
+  return bonds_.ClockFor({.start = Present(),
+                          .delay = reading.delay,
+                          .crossing = loop().queues().crossings,
+                          .work = Peek() - stalled_});
 }
 
 double ScheduledDriver::WallClock() {
@@ -83,6 +88,7 @@ std::uint32_t ScheduledDriver::Stall(std::string_view subject) {
       chooser_.Stall(timeline_.ValueOf(stall_limit_) - timeline_.ValueOf(moment), subject);
   timeline_.Postpone(stall);
   Advance(stall);
+  stalled_ += stall;
   return stall;
 }
 
@@ -109,14 +115,19 @@ void ScheduledDriver::StallBeforeTimersPhase() {
     const bool is_due = timers_.DeadlineOf(next) <= before + stall;
     return is_due ? opening + ", so " + names_.Of(next) + " is due" : opening;
   });
-  if (log_.IsPathOpen()) timers_.CompareForPhase(Present());
+  last_timers_phase_ = Present();
+  if (log_.IsPathOpen()) timers_.CompareForPhase(Present(), bonds_.has_made_one());
 }
 
-void ScheduledDriver::SleepUntilTimer(Instant deadline) {
-  // A bond between timers can put their phase off (lib/loop/timer_bonds.js).
-  const auto held =
-      static_cast<std::int64_t>(loop().queues().timers_due) - timeline_.ValueOf(deadline);
-  const Instant due = deadline + std::max<std::int64_t>(held, 0);
+std::optional<Instant> ScheduledDriver::NextTimersPhase() {
+  const std::optional<Instant> deadline = timers_.NextDeadline();
+  // A bond has held the timer back, and lib/loop looks again in the next millisecond.
+  const bool is_held =
+      deadline && loop().queues().timers_due > static_cast<double>(timeline_.ValueOf(*deadline));
+  return is_held ? last_timers_phase_ + 1 : deadline;
+}
+
+void ScheduledDriver::SleepUntilTimer(Instant due) {
   const Instant woken = timeline_.AddMoment(Present());
   timeline_.Postpone(timeline_.ValueOf(due) - timeline_.ValueOf(woken));
   timeline_.Require(due, woken);
@@ -154,13 +165,14 @@ void ScheduledDriver::BeforePoll() {
   }
   if (!has_jobs && loop().queues().timer_refs == 0) return;
 
-  const std::optional<Instant> timer = MayBlock() ? timers_.NextDeadline() : std::nullopt;
+  const std::optional<Instant> timer = MayBlock() ? NextTimersPhase() : std::nullopt;
   const bool sleeps = MayBlock() && !(timer && timeline_.Compare(*timer, Present()));
   if (has_jobs) {
     const Instant limit = jobs_.front().started + max_stall();
     const bool is_overdue = !timeline_.Compare(Present(), limit);
     jobs_before_poll_ = jobs_.size();
-    next_job_ = PickJob(!is_overdue && (!sleeps || (timer && timeline_.Compare(*timer, limit))));
+    next_job_ =
+        PickJob(!is_overdue && (!sleeps || (timer && timeline_.Compare(*timer, limit))), sleeps);
     if (next_job_) {
       if (sleeps && !is_overdue) SleepUntilJob(timer);
       poll_time_ = Present();
@@ -181,11 +193,16 @@ std::size_t ScheduledDriver::RunningJobs() const {
   return std::min<std::size_t>(jobs_before_poll_, chooser_.schedule().pool_size);
 }
 
-std::optional<std::size_t> ScheduledDriver::PickJob(bool may_pick_none) {
+std::optional<std::size_t> ScheduledDriver::PickJob(bool may_pick_none, bool sleeps) {
   const std::size_t running = RunningJobs();
   const std::size_t picked = chooser_.Pick(running + (may_pick_none ? 1 : 0), "a poll phase");
   chooser_.Explain([&] {
     const auto name = [&](std::size_t index) { return names_.Of(jobs_[index].job->id()); };
+    const TaskId timer = sleeps ? timers_.FirstDueAfter(timeline_.ValueOf(Present())) : kNoTask;
+    if (timer != kNoTask && (picked == running || running == 1)) {
+      const char* relation = picked == running ? " is still running when " : " finishes before ";
+      return name(0) + relation + names_.Of(timer) + " is due";
+    }
     if (picked == running) return name(0) + " is still running when the loop polls";
     if (running == 1) return name(0) + " has finished when the loop polls";
     return name(picked) + " finishes before " + name(picked == 0 ? 1 : 0);
@@ -208,7 +225,8 @@ void ScheduledDriver::DeliverJobs() {
 
     next_job_.reset();
     if (jobs_before_poll_ > 0 && IsWorthContinuingBatch()) {
-      next_job_ = PickJob(timeline_.Compare(poll_time_, jobs_.front().started + max_stall()));
+      next_job_ =
+          PickJob(timeline_.Compare(poll_time_, jobs_.front().started + max_stall()), false);
     }
   }
   if (jobs_.empty()) uv_unref(AsHandle(&wake_));

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "src/engine/runtime.h"
+#include "src/explore/bond_choice.h"
 #include "src/explore/chooser.h"
 #include "src/explore/run_log.h"
 #include "src/explore/schedule.h"
@@ -37,7 +38,7 @@ class ScheduledDriver final : public VirtualTime, private Observer {
 
   ScheduledDriver(Runtime& runtime, const Schedule& schedule, const Options& options);
 
-  double Now(ClockUse use, TaskId timer) override;
+  double Now(const ClockReading& reading) override;
   double WallClock() override;
   void Submit(std::unique_ptr<Job> job) override;
   void BeforePoll() override;
@@ -61,11 +62,12 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   std::uint32_t Stall(std::string_view subject);
   void StallBeforeArming(TaskId timer);
   void StallBeforeTimersPhase();
-  void SleepUntilTimer(Instant deadline);
+  std::optional<Instant> NextTimersPhase();
+  void SleepUntilTimer(Instant due);
   void SleepUntilJob(std::optional<Instant> next_timer);
 
   [[nodiscard]] std::size_t RunningJobs() const;
-  std::optional<std::size_t> PickJob(bool may_pick_none);
+  std::optional<std::size_t> PickJob(bool may_pick_none, bool sleeps);
   void DeliverJobs();
   bool IsWorthContinuingBatch();
 
@@ -78,10 +80,13 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   Chooser chooser_;
   Timeline timeline_{log_};
   TimerWatch timers_;
+  BondChoice bonds_{timeline_, chooser_};
   TaskNames names_;
 
   // The latest that the last moment could have been, given the stalls since the loop last slept.
   Instant stall_limit_;
+  double stalled_ = 0;  // In all.
+  Instant last_timers_phase_;
 
   std::deque<PoolJob> jobs_;  // In the order of submission, so the running ones come first.
   uv_async_t wake_{};         // Brings the loop to `DeliverJobs` in its poll phase.

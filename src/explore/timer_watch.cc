@@ -25,12 +25,14 @@ void TimerWatch::Remove(TaskId id, bool was_cleared) {
   }
 }
 
-void TimerWatch::CompareForPhase(Instant now) {
+void TimerWatch::CompareForPhase(Instant now, bool may_have_bonds) {
+  // A tie goes to the older timer in `phase`, but to the older list in `node`.
+  const bool ties_matter = may_have_bonds || ordering_ == Ordering::kNode;
   std::vector<Timer> due;
   const auto take_if_due = [&](const Timer& timer) {
     if (!timeline_.Compare(timer.deadline, now)) return false;
     auto place = due.end();
-    while (place != due.begin() && !GoesBefore(place[-1], timer)) --place;
+    while (place != due.begin() && !GoesBefore(place[-1], timer, ties_matter)) --place;
     due.insert(place, timer);
     return true;
   };
@@ -44,10 +46,9 @@ void TimerWatch::CompareForPhase(Instant now) {
   for (const Timer& timer : std::views::values(pending_)) take_if_due(timer);
 }
 
-bool TimerWatch::GoesBefore(const Timer& older, const Timer& newer) {
+bool TimerWatch::GoesBefore(const Timer& older, const Timer& newer, bool ties_matter) {
   if (!timeline_.Compare(older.deadline, newer.deadline)) return false;
-  // A tie goes to the older timer in `phase`, but to the older list in `node`.
-  if (ordering_ == Ordering::kNode && older.delay != newer.delay) {
+  if (ties_matter && older.delay != newer.delay) {
     timeline_.Compare(newer.deadline, older.deadline);
   }
   return true;

@@ -22,8 +22,8 @@ class TimerWatch {
   void NoteFired(TaskId id) { Remove(id, /*was_cleared=*/false); }
   void Retire(TaskId id);
 
-  // Which timers are due, and in what order.
-  void CompareForPhase(Instant now);
+  // Which timers are due, and in what order. A bond holds back equal deadlines too.
+  void CompareForPhase(Instant now, bool may_have_bonds);
   std::optional<Instant> NextDeadline();
 
   // The first timer whose deadline is after `time`.
@@ -37,7 +37,7 @@ class TimerWatch {
   };
 
   void Remove(TaskId id, bool was_cleared);
-  bool GoesBefore(const Timer& older, const Timer& newer);
+  bool GoesBefore(const Timer& older, const Timer& newer, bool ties_matter);
 
   Timeline& timeline_;
   Ordering ordering_;

@@ -27,9 +27,9 @@ double CostOfTurn(std::uint64_t turns_without_sleep) {
 
 VirtualTime::VirtualTime(Loop& loop) : Driver(loop), epoch_(std::floor(Driver::WallClock())) {}
 
-double VirtualTime::Now(ClockUse use, TaskId /*timer*/) {
+double VirtualTime::Now(const ClockReading& reading) {
   EndRealWait();
-  if (use == ClockUse::kScript) {
+  if (reading.use == ClockUse::kScript) {
     now_ += CostOfRead(reads_in_a_row_++);
   } else {
     reads_in_a_row_ = 0;

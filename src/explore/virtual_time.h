@@ -14,9 +14,9 @@ class VirtualTime : public Driver {
  public:
   explicit VirtualTime(Loop& loop);
 
-  double Now(ClockUse use, TaskId timer) override;
+  double Now(const ClockReading& reading) override;
   [[nodiscard]] double Peek() const override { return now_; }
-  double WallClock() override { return epoch_ + Now(ClockUse::kScript, kNoTask); }
+  double WallClock() override { return epoch_ + Now({}); }
   std::uint64_t TimeUntil(double deadline) override;
   void BeforePoll() override;
   void AfterPoll() override { EndRealWait(); }

@@ -16,7 +16,7 @@ constexpr std::uint64_t kNanosecondsPerMs = 1'000'000;
 // A whole millisecond, so that our milliseconds end when libuv's do.
 Driver::Driver(Loop& loop) : loop_(loop), origin_(uv_hrtime() / kNanosecondsPerMs) {}
 
-double Driver::Now(ClockUse /*use*/, TaskId /*timer*/) { return Driver::Peek(); }
+double Driver::Now(const ClockReading& /*reading*/) { return Driver::Peek(); }
 
 double Driver::Peek() const {
   return static_cast<double>(uv_hrtime() - (origin_ * kNanosecondsPerMs)) / kNanosecondsPerMs;

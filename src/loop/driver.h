@@ -18,6 +18,12 @@ enum class ClockUse : std::uint8_t {
   kScript,       // For Date, performance.now or hrtime.
 };
 
+struct ClockReading {
+  ClockUse use = ClockUse::kScript;
+  TaskId timer = kNoTask;  // This and the delay are for kArmTimer.
+  std::int64_t delay = 0;
+};
+
 // The seam between a loop and the world: everything that can differ between two runs of one script
 // comes through here. This class is the real world. Virtual time, exploring and replay override it.
 class Driver {
@@ -27,8 +33,8 @@ class Driver {
   Driver& operator=(const Driver&) = delete;
   virtual ~Driver() = default;
 
-  // Milliseconds since the loop began, with a fraction. `timer` is set for kArmTimer.
-  virtual double Now(ClockUse use, TaskId timer);
+  // Milliseconds since the loop began, with a fraction.
+  virtual double Now(const ClockReading& reading);
   // The same time for an observer: this reading is no choice and does not move a simulated clock.
   [[nodiscard]] virtual double Peek() const;
   // Milliseconds since 1970.

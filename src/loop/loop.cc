@@ -79,7 +79,7 @@ void Loop::ArmTimer() {
 void Loop::OnTimer() {
   armed_for_ = kNever;
   EnterPhase(Phase::kTimers);
-  const double now = std::floor(driver_->Now(ClockUse::kTimersPhase, kNoTask));
+  const double now = std::floor(driver_->Now({.use = ClockUse::kTimersPhase}));
   if (now >= queues_->timers_due) client_->RunTimers(now);
   SyncWithQueues();
 }

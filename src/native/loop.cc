@@ -8,11 +8,12 @@ namespace gyre {
 namespace {
 
 // Leaves the time in the shared state, which spares V8 a heap number for every timer.
-void ReadClockForTimer(Loop& loop, TaskId timer) {
-  loop.queues().clock = loop.driver().Now(ClockUse::kArmTimer, timer);
+void ReadClockForTimer(Loop& loop, TaskId timer, std::int64_t delay) {
+  loop.queues().clock =
+      loop.driver().Now({.use = ClockUse::kArmTimer, .timer = timer, .delay = delay});
 }
 
-double Now(Loop& loop) { return loop.driver().Now(ClockUse::kScript, kNoTask); }
+double Now(Loop& loop) { return loop.driver().Now({}); }
 
 double ClockOrigin(Loop& loop) { return static_cast<double>(loop.driver().origin()); }
 

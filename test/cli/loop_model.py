@@ -12,6 +12,8 @@ class Timer:
     call: object
     deadline: int
     serial: int
+    crossing: int
+    is_bonded: bool = False  # To the millisecond before its deadline.
 
 
 class Run:
@@ -19,8 +21,10 @@ class Run:
         self.is_node = ordering == "node"
         self.max_stall = self.stall_left = max_stall
         self.choose = choose
-        self.now = 0
+        self.now = self.held_until = 0
         self.serials = count()
+        self.crossing = 0
+        self.close_pairs = {}  # Whether timers on either side of a millisecond's start are close.
         self.output, self.ticks, self.promises, self.immediates = [], [], [], []
         self.timers = []
         self.lists = {}  # For `node`: each delay's place in the order of lists.
@@ -46,7 +50,8 @@ class Run:
         for call in calls:
             if call.kind == "timeout":
                 self.stall()
-                timer = Timer(call, self.now + call.delay, next(self.serials))
+                timer = Timer(call, self.now + call.delay, next(self.serials), self.crossing)
+                timer.is_bonded = not self.is_node and self.is_close_to_last(timer)
                 self.timers.append(timer)
                 self.lists.setdefault(call.delay, (timer.deadline, timer.serial))
             elif call.kind == "clear":
@@ -55,6 +60,20 @@ class Run:
                 self.reads.append((call, self.now + self.max_stall))
             else:
                 queues[call.kind].append(call)
+
+    def is_close_to_last(self, timer):
+        last = (self.list_of(timer.call.delay) or [timer])[-1]
+        if last.crossing != timer.crossing or last.deadline != timer.deadline - 1:
+            return False
+        if self.now not in self.close_pairs:
+            self.close_pairs[self.now] = self.choose([False, True])
+        return self.close_pairs[self.now]
+
+    def last_runnable_deadline(self):
+        deadline = self.now
+        while any(timer.is_bonded and timer.deadline == deadline + 1 for timer in self.timers):
+            deadline -= 1
+        return deadline
 
     def clear(self, name):
         for timer in [each for each in self.timers if each.call.name == name]:
@@ -81,7 +100,9 @@ class Run:
         if not self.timers:
             return
         self.stall()
-        now = self.now
+        self.crossing += 1
+        now = self.last_runnable_deadline()
+        self.held_until = self.now + 1 if now < self.now else 0
         if self.is_node:
             while self.lists and min(self.lists.values())[0] <= now:
                 self.run_list(min(self.lists, key=self.lists.get), now)
@@ -107,6 +128,7 @@ class Run:
 
     def poll_phase(self):
         next_timer = min((timer.deadline for timer in self.timers), default=float("inf"))
+        next_timer = max(next_timer, self.held_until)
         next_limit = min((limit for _, limit in self.reads), default=float("inf"))
         sleeps = not self.immediates and self.now < next_timer and self.now <= next_limit
         overdue = [read for read in self.reads if read[1] < self.now]
@@ -124,11 +146,13 @@ class Run:
             self.stall_left = self.max_stall
         for read in batch:
             self.reads.remove(read)
+            self.crossing += 1
             self.call_back(read[0], drains=True)
 
     def check_phase(self):
         batch = self.immediates[:]
         self.immediates.clear()
+        self.crossing += 1
         for call in batch:
             self.call_back(call, drains=self.is_node)
         self.drain()

@@ -71,6 +71,13 @@ class BoundsTest(ExploreTest):
         report = self.explore_source(RACE + "for (const end = Date.now() + 5; Date.now() < end; );")
         self.assertEqual((outputs(report), report["status"]), ({"timers\ncheck\n"}, 0))
 
+    def test_a_bond_can_hold_a_due_timer_past_an_immediate(self):
+        source = """const say = (word) => () => process.stdout.write(word);
+            setTimeout(say('b'), 3); setTimeout(say('a'), 1); setTimeout(say('c'), 1);
+            setImmediate(say('-'));"""
+        self.assertIn("-abc", outputs(self.explore_source(source, "--ordering=phase")))
+        self.assertNotIn("-abc", outputs(self.explore_source(source, "--ordering=node")))
+
     def test_a_spent_budget_is_reported_and_sampling_goes_deeper(self):
         source = "for (let n = 0; n < 9; n++) require('fs').stat('.', () => console.log(n))"
         report = self.explore_source(source, "--max-runs=40")
@@ -193,12 +200,25 @@ class VirtualTimeTest(ExploreTest):
             setTimeout(() => console.log(read().map((t, i) => Math.round(t - before[i])).join()), 864e5);"""
         self.assert_prints(source, ",".join(["86400000"] * 5) + "\n")
 
+    def test_equal_timers_fall_due_together(self):
+        # The virtual clock lets the script put the end of a millisecond between them.
+        source = """
+            const due = Math.floor(performance.now()) + 1;
+            while (performance.now() < due - 0.2);
+            setTimeout(() => process.nextTick(console.log, 'tick'), 5);
+            while (performance.now() < due + 0.2);
+            setTimeout(console.log, 5, 'second');"""
+        self.assert_prints(source, "second\ntick\n")
+        self.assert_prints(source.replace("due + 0.2", "due + 1.2"), "tick\nsecond\n")
+
     def test_busy_waits_end(self):
         for clock in ("Date.now()", "performance.now()"):
             wait = f"const end = {clock} + 600_000;"
             self.assert_prints(f"{wait} while ({clock} < end); console.log('done')", "done\n")
         turns = "let on = true; setTimeout(() => { on = false; }, 60_000);"
-        self.assert_prints(turns + "(function f() { on ? setImmediate(f) : console.log(1) })()", "1\n")
+        self.assert_prints(
+            turns + "(function f() { on ? setImmediate(f) : console.log(1) })()", "1\n"
+        )
 
     def test_no_jump_while_other_work_is_pending(self):
         source = """

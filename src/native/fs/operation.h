@@ -46,6 +46,7 @@ struct Operation<kLabel, kWork, kGuard> {
       kGuard(loop, done ? Timing::kOnPool : Timing::kNow, arguments...);
     }
     if (!done) {
+      loop.driver().BeforeBlockingIo();
       Result<T> result = kWork(arguments...);
       if (!result) return Failure(std::move(result).error());
       if constexpr (!std::is_void_v<T>)
