@@ -1,4 +1,4 @@
-import { launch } from 'gyre:boot/launch';
+import { getOption, launch } from 'gyre:boot/launch';
 import { mode } from 'gyre:loop/state';
 import { runMain } from 'gyre:modules/main';
 import { isObserved } from 'gyre:native/loop';
@@ -12,6 +12,7 @@ export function start(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
+  Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
   runMain();
 }

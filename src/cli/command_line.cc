@@ -108,7 +108,13 @@ std::string CommandLine::Help() {
   for (const Option& option : AllOptions()) {
     if (!std::ranges::contains(groups, option.group)) groups.emplace_back(option.group);
   }
-  return MakeParser().help(groups);
+  std::string help = MakeParser().help(groups);
+  // cxxopts shows an optional value as " [=FILE(=)]". The columns stay where they are.
+  constexpr std::string_view kEmptyDefault = "(=)]";
+  for (std::size_t at = 0; (at = help.find(kEmptyDefault)) != std::string::npos;) {
+    help.replace(at, kEmptyDefault.size(), "]    ").erase(help.rfind(" [=", at), 1);
+  }
+  return help;
 }
 
 std::optional<std::string> CommandLine::Get(std::string_view name) const {

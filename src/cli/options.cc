@@ -86,6 +86,8 @@ constexpr auto kOptions = std::to_array<Option>({
 
   {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},
   {"Engine", "zero-fill-buffers", "", kNone, "", kLibrary, "Clear the memory of Buffer.allocUnsafe"},
+  {"Engine", "max-semi-space-size", "", kRequired, "MB", kEngine, "Limit the young generation"},
+  {"Engine", "stack-trace-limit", "", kRequired, "N", kLibrary, "Set Error.stackTraceLimit"},
   {"Engine", "expose-gc", "", kNone, "", kEngine, "Define the global function gc"},
 });
 // clang-format on

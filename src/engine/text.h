@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "src/engine/convert.h"
-#include "src/engine/index.h"
 
 namespace gyre {
 
@@ -15,9 +14,9 @@ enum class Encoding : std::uint8_t { kUtf8, kUtf16le, kLatin1, kAscii, kBase64, 
 template <>
 struct Js<Encoding> {
   static std::optional<Encoding> From(v8::Isolate* isolate, JsValue value) {
-    const std::optional<Index> id = Js<Index>::From(isolate, value);
-    if (!id || id->value > std::to_underlying(Encoding::kHex)) return std::nullopt;
-    return static_cast<Encoding>(id->value);
+    const std::optional<std::size_t> id = Js<std::size_t>::From(isolate, value);
+    if (!id || *id > std::to_underlying(Encoding::kHex)) return std::nullopt;
+    return static_cast<Encoding>(*id);
   }
   static std::string Type() { return "number"; }
 };

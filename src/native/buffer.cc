@@ -19,9 +19,9 @@ namespace {
 using Text = v8::Local<v8::String>;
 
 template <class Span>
-Span Clamp(Span bytes, Index start, Index end) {
-  const std::size_t stop = std::min(end.value, bytes.size());
-  return start.value < stop ? bytes.subspan(start.value, stop - start.value) : Span();
+Span Clamp(Span bytes, std::size_t start, std::size_t end) {
+  const std::size_t stop = std::min(end, bytes.size());
+  return start < stop ? bytes.subspan(start, stop - start) : Span();
 }
 
 Result<v8::Local<v8::ArrayBuffer>> Allocate(v8::Isolate* isolate, std::size_t size) {
@@ -41,14 +41,14 @@ std::size_t FirstAlignedOffset(v8::Local<v8::ArrayBuffer> memory, std::uint32_t 
   return -reinterpret_cast<std::uintptr_t>(memory->Data()) & (alignment - 1);
 }
 
-v8::MaybeLocal<v8::String> Decode(v8::Isolate* isolate, Bytes bytes, Encoding encoding, Index start,
-                                  Index end) {
+v8::MaybeLocal<v8::String> Decode(v8::Isolate* isolate, Bytes bytes, Encoding encoding,
+                                  std::size_t start, std::size_t end) {
   return BytesToString(isolate, Clamp(bytes, start, end), encoding);
 }
 
 // No string is 2^31 bytes long, and V8 returns an `int` without a call.
-int Write(v8::Isolate* isolate, MutableBytes bytes, Text text, Encoding encoding, Index start,
-          Index end) {
+int Write(v8::Isolate* isolate, MutableBytes bytes, Text text, Encoding encoding, std::size_t start,
+          std::size_t end) {
   return static_cast<int>(WriteString(isolate, text, encoding, Clamp(bytes, start, end)));
 }
 
@@ -115,17 +115,18 @@ int Compare(Bytes first, Bytes second) {
   return std::clamp(order, -1, 1);
 }
 
-void Copy(Bytes source, Index start, Index end, MutableBytes target, Index target_start) {
+void Copy(Bytes source, std::size_t start, std::size_t end, MutableBytes target,
+          std::size_t target_start) {
   source = Clamp(source, start, end);
-  target = Clamp(target, target_start, Index(target_start.value + source.size()));
+  target = Clamp(target, target_start, target_start + source.size());
   if (!target.empty()) std::memmove(target.data(), source.data(), target.size());
 }
 
-void Fill(MutableBytes bytes, Bytes pattern, Index start, Index end) {
+void Fill(MutableBytes bytes, Bytes pattern, std::size_t start, std::size_t end) {
   bytes = Clamp(bytes, start, end);
-  Copy(pattern, Index(0), Index(pattern.size()), bytes, Index(0));
+  Copy(pattern, 0, pattern.size(), bytes, 0);
   for (std::size_t done = pattern.size(); done > 0 && done < bytes.size(); done *= 2) {
-    Copy(bytes, Index(0), Index(done), bytes, Index(done));
+    Copy(bytes, 0, done, bytes, done);
   }
 }
 
@@ -153,7 +154,7 @@ const char* FindLast(Bytes haystack, Bytes needle) {
 
 // The index of a match that lies wholly within the range, or -1.
 template <const char* (*kFind)(Bytes, Bytes)>
-double Search(Bytes bytes, Bytes needle, Index start, Index end) {
+double Search(Bytes bytes, Bytes needle, std::size_t start, std::size_t end) {
   const Bytes haystack = Clamp(bytes, start, end);
   if (needle.empty() || needle.size() > haystack.size()) return -1;
   const char* found = kFind(haystack, needle);

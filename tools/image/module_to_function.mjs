@@ -35,7 +35,9 @@ export class LibraryModule {
       if (declaration.type === 'FunctionDeclaration') this.#hoisted.add(declaration.id?.name);
       if (!/^(Import|Export)/.test(node.type)) continue;
       const replacement = this.#record(node);
-      const end = node.declaration?.start ?? node.end;
+      // A default export's expression may start inside parentheses, which its node leaves out.
+      const keywords = /^export(\s+default)?/.exec(source.slice(node.start, node.end))?.[0] ?? '';
+      const end = node.declaration ? node.start + keywords.length : node.end;
       const lineBreaks = source.slice(node.start, end).replace(/[^\n]/g, '');
       this.#body += source.slice(copiedTo, node.start) + replacement + lineBreaks;
       copiedTo = end;
