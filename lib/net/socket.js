@@ -399,11 +399,14 @@ function onConnected(socket) {
 /** @param {Socket} socket */
 const onIdle = (socket) => socket._onTimeout();
 
-/** @param {unknown} milliseconds */
-function toDelay(milliseconds) {
-  requireNumber(milliseconds, 'msecs');
+/**
+ * @param {unknown} milliseconds
+ * @param {string} [name]
+ */
+export function toDelay(milliseconds, name = 'msecs') {
+  requireNumber(milliseconds, name);
   if (!Number.isFinite(milliseconds) || milliseconds < 0) {
-    throw outOfRange('msecs', 'a non-negative finite number', milliseconds);
+    throw outOfRange(name, 'a non-negative finite number', milliseconds);
   }
   if (milliseconds <= MAX_DELAY) return milliseconds;
   const problem = `${milliseconds} does not fit into a 32-bit signed integer.`;

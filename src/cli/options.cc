@@ -71,6 +71,9 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Tracing", "why-alive", "", kNone, "", kTool,
    "On Ctrl-C, list what holds the process open and where each was made"},
 
+  {"HTTP", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
+   "Refuse a message whose head is larger (default: 16384)"},
+
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
    "throw (the default), strict, warn, warn-with-error-code or none"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},

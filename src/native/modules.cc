@@ -14,6 +14,7 @@ void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
 void DefineFsConstants(Module& module);
+void DefineHttp(Module& module);
 void DefineLookup(Module& module);
 void DefineLoop(Module& module);
 void DefineMetrics(Module& module);
@@ -46,6 +47,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
   add("gyre:native/fs_constants", DefineFsConstants);
+  add("gyre:native/http", DefineHttp);
   add("gyre:native/lookup", DefineLookup);
   add("gyre:native/loop", DefineLoop);
   add("gyre:native/metrics", DefineMetrics);

@@ -2,18 +2,6 @@
 
 /** @type {Record<string, string | undefined>} Functions and classes; `{}` marks any other value. */
 export const MEMBERS = {
-  _http_agent: 'Agent globalAgent{} hasPendingRead',
-  _http_client: 'ClientRequest',
-  _http_common: `
-    _checkInvalidHeaderChar _checkIsHttpToken chunkExpression{} continueExpression{} CRLF{}
-    freeParser methods{} parsers{} HTTPParser isLenient calculateLenientFlags prepareError`,
-  _http_incoming: 'IncomingMessage asciiEqualIgnoreCase getRawHeader readStart readStop',
-  _http_outgoing: `
-    parseUniqueHeadersOption isValidHeaderName isValidHeaderValue validateHeaderName
-    validateHeaderValue OutgoingMessage`,
-  _http_server: `
-    STATUS_CODES{} Server ServerResponse setupConnectionsTracking storeHTTPOptions
-    _connectionListener httpServerPreClose`,
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'TLSSocket Server createServer connect',
   cluster: `
@@ -41,16 +29,10 @@ export const MEMBERS = {
     getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname resolveMx
     resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
   domain: 'Domain createDomain create',
-  http: `
-    _connectionListener STATUS_CODES{} Agent ClientRequest IncomingMessage OutgoingMessage Server
-    ServerResponse createServer isValidHeaderName isValidHeaderValue validateHeaderName
-    validateHeaderValue get request setMaxIdleHTTPParsers setGlobalProxyFromEnv websocketMask
-    websocketUnmask globalAgent{} WebSocket CloseEvent MessageEvent`,
   http2: `
     connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
     getUnpackedSettings performServerHandshake sensitiveHeaders{} Http2ServerRequest
     Http2ServerResponse`,
-  https: 'Agent globalAgent{} Server createServer get request',
   inspector: `
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   'inspector/promises': `
@@ -117,13 +99,6 @@ export const FACTS = {
   dns: DNS_CODES,
   'dns/promises': DNS_CODES,
   domain: { active: null },
-  http: {
-    maxHeaderSize: 16384,
-    METHODS: words(`
-      ACL BIND CHECKOUT CONNECT COPY DELETE GET HEAD LINK LOCK M-SEARCH MERGE MKACTIVITY MKCALENDAR
-      MKCOL MOVE NOTIFY OPTIONS PATCH POST PROPFIND PROPPATCH PURGE PUT QUERY REBIND REPORT SEARCH
-      SOURCE SUBSCRIBE TRACE UNBIND UNLINK UNLOCK UNSUBSCRIBE`),
-  },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },

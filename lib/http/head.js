@@ -1,0 +1,174 @@
+// Writes the head of an outgoing message, and settles from its fields how the body is framed and
+// whether the connection outlives it.
+
+import { forEachField, keyOfName, validateHeaderValue } from 'gyre:http/fields';
+import { codedError, invalidArgValue } from 'gyre:internal/errors';
+
+/** A Map from each name in lower case to the name as given and its value, or null. */
+export const kFields = Symbol('fields');
+export const kUniqueKeys = Symbol('uniqueKeys');
+export const kIsRelaxed = Symbol('isRelaxed');
+
+const CLOSE = /(?:^|\W)close(?:$|\W)/i;
+const CHUNKED = /(?:^|\W)chunked(?:$|\W)/i;
+const { now: wallClock } = Date;
+
+let dateSecond = 0;
+let dateLine = '';
+
+function currentDateLine() {
+  const second = Math.floor(wallClock() / 1000);
+  if (second !== dateSecond) {
+    dateSecond = second;
+    dateLine = `Date: ${new Date(second * 1000).toUTCString()}\r\n`;
+  }
+  return dateLine;
+}
+
+class Head {
+  hasConnection = false;
+  hasLength = false;
+  hasCoding = false;
+  hasDate = false;
+  hasExpect = false;
+  hasTrailer = false;
+
+  /**
+   * @param {any} message
+   * @param {string} startLine
+   */
+  constructor(message, startLine) {
+    this.message = message;
+    this.text = startLine;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} name
+   * @param {any} value
+   */
+  addField(key, name, value) {
+    if (!Array.isArray(value)) {
+      this.addLine(key, name, value);
+    } else if ((key === 'cookie' && value.length > 1) || this.message[kUniqueKeys]?.has(key)) {
+      this.addLine(key, name, value.join('; '));
+    } else {
+      for (const item of value) this.addLine(key, name, item);
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} name
+   * @param {any} value
+   */
+  addLine(key, name, value) {
+    const { message } = this;
+    // Checked here, as text, since an array or an object can change after it was set.
+    const text = `${value}`;
+    validateHeaderValue(name, typeof value === 'object' ? text : value, message[kIsRelaxed]);
+    this.text += `${name}: ${text}\r\n`;
+    switch (key) {
+      case 'content-length':
+        this.hasLength = true;
+        message._contentLength = Number(text);
+        break;
+      case 'connection':
+        this.hasConnection = true;
+        if (CLOSE.test(text)) message._last = true;
+        else message.shouldKeepAlive = true;
+        break;
+      case 'transfer-encoding':
+        this.hasCoding = true;
+        if (CHUNKED.test(text)) message.chunkedEncoding = true;
+        break;
+      case 'date':
+        this.hasDate = true;
+        break;
+      case 'expect':
+        this.hasExpect = true;
+        break;
+      case 'trailer':
+        this.hasTrailer = true;
+        break;
+      case 'keep-alive':
+        message._defaultKeepAlive = false;
+        break;
+    }
+  }
+
+  addConnection() {
+    const { message } = this;
+    if (this.hasConnection) return;
+    if (message._removedConnection) {
+      message._last = !message.shouldKeepAlive;
+      return;
+    }
+    const canDelimit = this.hasLength || message.useChunkedEncodingByDefault || message.agent;
+    if (!message.shouldKeepAlive || !canDelimit) {
+      message._last = true;
+      this.text += 'Connection: close\r\n';
+    } else if (message.maxRequestsOnConnectionReached) {
+      this.text += 'Connection: close\r\n';
+    } else if (message._keepAliveTimeout && message._defaultKeepAlive) {
+      const seconds = Math.floor(message._keepAliveTimeout / 1000);
+      const max = message._maxRequestsPerSocket > 0 ? `, max=${message._maxRequestsPerSocket}` : '';
+      this.text += `Connection: keep-alive\r\nKeep-Alive: timeout=${seconds}${max}\r\n`;
+    } else {
+      this.text += 'Connection: keep-alive\r\n';
+    }
+  }
+
+  addFraming() {
+    const { message } = this;
+    if (this.hasLength || this.hasCoding || !message._hasBody) return;
+    const isKnown = message._contentLength !== null && !message._removedContLen && !this.hasTrailer;
+    if (message.useChunkedEncodingByDefault && isKnown) {
+      this.text += `Content-Length: ${message._contentLength}\r\n`;
+    } else if (message.useChunkedEncodingByDefault && !message._removedTE) {
+      this.text += 'Transfer-Encoding: chunked\r\n';
+      message.chunkedEncoding = true;
+    } else {
+      message._last = true;
+    }
+  }
+}
+
+/** @type {(head: Head, name: string, value: unknown) => void} */
+const addGivenField = (head, name, value) => head.addField(keyOfName(name), name, value);
+
+/** @param {unknown} headers */
+export function requireWholePairs(headers) {
+  if (Array.isArray(headers) && !Array.isArray(headers[0]) && headers.length % 2 !== 0) {
+    throw invalidArgValue('headers', headers);
+  }
+}
+
+/**
+ * @param {any} message
+ * @param {string} startLine
+ * @param {any} headers The message's own, or any form that `forEachField` takes.
+ */
+export function renderHead(message, startLine, headers) {
+  const head = new Head(message, startLine);
+  if (headers && headers === message[kFields]) {
+    for (const [key, field] of headers) head.addField(key, field[0], field[1]);
+  } else if (headers) {
+    requireWholePairs(headers);
+    forEachField(headers, addGivenField, head);
+  }
+  if (message.sendDate && !head.hasDate) head.text += currentDateLine();
+  // Such a response has no body, and a client that expected a last chunk would lose its place.
+  if (message.chunkedEncoding && (message.statusCode === 204 || message.statusCode === 304)) {
+    message.chunkedEncoding = false;
+    message.shouldKeepAlive = false;
+  }
+  head.addConnection();
+  head.addFraming();
+  if (head.hasTrailer && !message.chunkedEncoding) {
+    const reason = 'Trailers are invalid with this transfer encoding';
+    throw codedError(Error, 'ERR_HTTP_TRAILER_INVALID', reason);
+  }
+  head.text += '\r\n';
+  return head;
+}

@@ -1,0 +1,265 @@
+// http.IncomingMessage. Its headers stay in the one string that the parser made until a script asks
+// for them.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { callableClass } from 'gyre:http/callable';
+import { nextTick } from 'gyre:loop/ticks';
+import { finished, Readable } from 'gyre:stream/classes';
+
+/** A first line, then a line for each name and for each value. */
+export const kFieldText = Symbol('fieldText');
+/** How many fields `headers` takes, or 0 for all. */
+export const kFieldLimit = Symbol('fieldLimit');
+const kRawHeaders = Symbol('rawHeaders');
+const kHeaders = Symbol('headers');
+const kViews = Symbol('views');
+const kAborter = Symbol('aborter');
+
+/** The headers of which only the first counts. */
+const SINGLE = new Set(
+  `age authorization content-length content-type etag expires from host if-modified-since
+  if-unmodified-since last-modified location max-forwards proxy-authorization referer retry-after
+  server user-agent`.split(/\s+/),
+);
+
+/**
+ * @param {any} message
+ * @param {string[]} lines
+ * @param {boolean} isDistinct
+ */
+function collect(message, lines, isDistinct) {
+  const fields = isDistinct ? { __proto__: null } : {};
+  const limit = message[kFieldLimit];
+  const end = limit > 0 ? Math.min(lines.length, limit * 2) : lines.length;
+  for (let i = 0; i < end; i += 2) {
+    if (isDistinct) message._addHeaderLineDistinct(lines[i], lines[i + 1], fields);
+    else message._addHeaderLine(lines[i], lines[i + 1], fields);
+  }
+  return fields;
+}
+
+/**
+ * Holds the forms of the fields that few scripts use.
+ * @param {any} message
+ */
+function viewsOf(message) {
+  message[kViews] ??= {};
+  return message[kViews];
+}
+
+class Methods extends Readable {
+  get connection() {
+    return this.socket;
+  }
+
+  set connection(socket) {
+    this.socket = socket;
+  }
+
+  get rawHeaders() {
+    if (this[kRawHeaders] == null) {
+      this[kRawHeaders] = (this[kFieldText] ?? '').split('\n');
+      this[kRawHeaders].shift();
+    }
+    return this[kRawHeaders];
+  }
+
+  set rawHeaders(lines) {
+    this[kRawHeaders] = lines;
+  }
+
+  get headers() {
+    this[kHeaders] ??= collect(this, this.rawHeaders, false);
+    return this[kHeaders];
+  }
+
+  set headers(fields) {
+    this[kHeaders] = fields;
+  }
+
+  get headersDistinct() {
+    viewsOf(this).headersDistinct ??= collect(this, this.rawHeaders, true);
+    return this[kViews].headersDistinct;
+  }
+
+  set headersDistinct(fields) {
+    viewsOf(this).headersDistinct = fields;
+  }
+
+  get trailers() {
+    if (!this.complete) return this[kViews]?.trailers ?? {};
+    viewsOf(this).trailers ??= collect(this, this.rawTrailers, false);
+    return this[kViews].trailers;
+  }
+
+  set trailers(fields) {
+    viewsOf(this).trailers = fields;
+  }
+
+  get trailersDistinct() {
+    if (!this.complete) return this[kViews]?.trailersDistinct ?? { __proto__: null };
+    viewsOf(this).trailersDistinct ??= collect(this, this.rawTrailers, true);
+    return this[kViews].trailersDistinct;
+  }
+
+  set trailersDistinct(fields) {
+    viewsOf(this).trailersDistinct = fields;
+  }
+
+  get signal() {
+    return aborterOf(this).signal;
+  }
+
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} [onTimeout]
+   */
+  setTimeout(milliseconds, onTimeout) {
+    if (onTimeout) this.on('timeout', onTimeout);
+    this.socket?.setTimeout(milliseconds);
+    return this;
+  }
+
+  _read() {
+    if (!this._consuming) this._readableState.readingMore = false;
+    this._consuming = true;
+    if (this.socket?.readable) this.socket.resume();
+  }
+
+  /**
+   * @param {Error | null} error
+   * @param {(error: Error | null) => void} callback
+   */
+  _destroy(error, callback) {
+    if (!this.readableEnded || !this.complete) {
+      this.aborted = true;
+      this.emit('aborted');
+      abortSignalOf(this);
+    }
+    const { socket } = this;
+    // Scripts have never had to listen for an error here, so one that does not is spared it.
+    const report = () => callback(this.listenerCount('error') > 0 ? error : null);
+    if (this.aborted && socket?.destroy && !socket.destroyed) {
+      socket.destroy(error);
+      const stopWaiting = finished(socket, () => {
+        stopWaiting();
+        nextTick(report);
+      });
+    } else if (this.aborted) {
+      nextTick(report);
+    } else {
+      report();
+    }
+  }
+
+  /**
+   * @param {string[]} lines
+   * @param {number} count
+   */
+  _addHeaderLines(lines, count) {
+    if (!lines?.length) return;
+    const known = this.complete ? this.trailers : this.headers;
+    this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
+    for (let i = 0; i < count; i += 2) this._addHeaderLine(lines[i], lines[i + 1], known);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   * @param {Record<string, any>} fields
+   */
+  _addHeaderLine(name, value, fields) {
+    const key = name.toLowerCase();
+    const earlier = fields[key];
+    if (key === 'set-cookie') {
+      if (earlier === undefined) fields[key] = [value];
+      else earlier.push(value);
+    } else if (typeof earlier !== 'string') {
+      fields[key] = value;
+    } else if (this.joinDuplicateHeaders || !SINGLE.has(key)) {
+      fields[key] = `${earlier}${key === 'cookie' ? '; ' : ', '}${value}`;
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   * @param {Record<string, string[]>} fields
+   */
+  _addHeaderLineDistinct(name, value, fields) {
+    const key = name.toLowerCase();
+    fields[key] ??= [];
+    fields[key].push(value);
+  }
+
+  /** Discards the body, so that the connection can go on to the next message. */
+  _dump() {
+    if (this._dumped) return;
+    this._dumped = true;
+    if (this._events.data !== undefined) this.removeAllListeners('data');
+    if (this.complete && this.readableLength === 0) this.read();
+    else this.resume();
+  }
+
+  /** For a message without a body: it is over, and emits nothing. */
+  _dumpAndCloseReadable() {
+    const state = this._readableState;
+    this._dumped = true;
+    state.ended = true;
+    state.endEmitted = true;
+    state.destroyed = true;
+    state.closed = true;
+    state.closeEmitted = true;
+  }
+}
+
+/** @param {any} message */
+function aborterOf(message) {
+  if (message[kAborter] == null || message[kAborter] === true) {
+    const isAborted = message[kAborter] === true;
+    message[kAborter] = new (loadBuiltin('gyre:web/abort').AbortController)();
+    if (isAborted) message[kAborter].abort();
+  }
+  return message[kAborter];
+}
+
+/**
+ * Aborts `message.signal`, without making it if nobody has asked for it.
+ * @param {any} message
+ */
+export function abortSignalOf(message) {
+  message[kAborter] ??= true;
+  if (message[kAborter] !== true) message[kAborter].abort();
+}
+
+/**
+ * @this {any}
+ * @param {any} socket
+ */
+function construct(socket) {
+  Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
+  // Nothing is read ahead until a script starts to read, which `_consuming` can thus record.
+  this._readableState.readingMore = true;
+  this.socket = socket;
+  this.httpVersionMajor = null;
+  this.httpVersionMinor = null;
+  this.httpVersion = null;
+  this.complete = false;
+  this.rawTrailers = [];
+  this.joinDuplicateHeaders = false;
+  this.aborted = false;
+  this.upgrade = null;
+  this.url = '';
+  this.method = null;
+  this.statusCode = null;
+  this.statusMessage = null;
+  this.client = socket;
+  this._consuming = false;
+  this._dumped = false;
+  this[kFieldText] = '';
+  this[kFieldLimit] = 0;
+  this[kRawHeaders] = null;
+  this[kHeaders] = null;
+}
+
+export const IncomingMessage = callableClass('IncomingMessage', Methods, construct);

@@ -1,0 +1,277 @@
+// Turns the chunks that a socket gives into `IncomingMessage`s. The server's and the client's
+// connections derive from it.
+
+import { getOption } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { Buffer } from 'gyre:buffer/buffer';
+import { kFieldLimit, kFieldText } from 'gyre:http/incoming';
+import { invalidArgValue } from 'gyre:internal/errors';
+import { requireBoolean, requireInteger, requireOneOf } from 'gyre:internal/validate';
+import {
+  BODY,
+  END,
+  ENDS_AT_CLOSE,
+  FAILURE,
+  HEAD,
+  KEEP_ALIVE,
+  makeParser,
+  methods,
+  read,
+  UPGRADE,
+  VERSION_1_1,
+} from 'gyre:native/http';
+import { now } from 'gyre:native/loop';
+
+export const METHODS = methods();
+export const MAX_HEADER_SIZE = Number(getOption('max-http-header-size')) || 16384;
+const DEFAULT_FIELD_LIMIT = 1000;
+const NOTHING = Buffer.alloc(0);
+
+/** What `read` reports of its last step. */
+const step = new Float64Array(4);
+
+const errors = () => loadBuiltin('gyre:http/parse_errors');
+
+/**
+ * Copies the options that govern parsing to a server or a request.
+ * @param {any} owner
+ * @param {any} options
+ */
+export function storeParserOptions(owner, options) {
+  const { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders } = options;
+  if (maxHeaderSize !== undefined) requireInteger(maxHeaderSize, 'maxHeaderSize', 0);
+  if (insecureHTTPParser !== undefined) {
+    requireBoolean(insecureHTTPParser, 'options.insecureHTTPParser');
+  }
+  if (httpValidation !== undefined) {
+    requireOneOf(httpValidation, 'options.httpValidation', ['strict', 'relaxed', 'insecure']);
+    if (insecureHTTPParser !== undefined) {
+      const reason = 'cannot be used together with options.insecureHTTPParser';
+      throw invalidArgValue('options.httpValidation', httpValidation, reason);
+    }
+  }
+  if (joinDuplicateHeaders !== undefined) {
+    requireBoolean(joinDuplicateHeaders, 'options.joinDuplicateHeaders');
+  }
+  owner.maxHeaderSize = maxHeaderSize;
+  owner.insecureHTTPParser = insecureHTTPParser;
+  owner.httpValidation = httpValidation;
+  owner.joinDuplicateHeaders = joinDuplicateHeaders;
+}
+
+/** @param {any} owner */
+const isInsecure = (owner) =>
+  owner.insecureHTTPParser === true || owner.httpValidation === 'insecure';
+
+/** @param {any} owner */
+export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation === 'relaxed';
+
+/**
+ * Some servers end a status line straight after the code, which the grammar does not allow.
+ * @param {Buffer} input
+ * @param {number} offset
+ */
+function withEmptyReason(input, offset) {
+  const end = offset + 'HTTP/1.1 200'.length;
+  if (input[end] !== 0x0d) return null;
+  return Buffer.concat([input.subarray(offset, end), Buffer.from(' '), input.subarray(end)]);
+}
+
+/**
+ * What a kind of connection does with its messages.
+ * @typedef {object} Receiver
+ * @property {() => any} newMessage
+ * @property {(message: any, findings: number) => void} onHead
+ * @property {(error: Error) => void} onError
+ */
+
+export class Parser {
+  /** @type {any} The message whose body is being read. */
+  incoming = null;
+  /** From the first byte of a message to its last. */
+  isInMessage = false;
+  /** While this is set, input waits at the start of the next message. */
+  isHeld = false;
+  /** @type {number | null} Since when a message has been incomplete. */
+  waitingSince = null;
+
+  /** @type {ArrayBuffer | null} Null once stopped. */
+  #token = null;
+  /** Bytes that are not parsed yet start at `#offset`. */
+  #input = NOTHING;
+  #offset = 0;
+  #isRunning = false;
+  /** What was found in the latest head. */
+  #head = KEEP_ALIVE;
+  /** @type {string | null} */
+  #failure = null;
+  /** @type {any} */
+  #owner = null;
+  #readsRequests = false;
+  #receiver;
+
+  /**
+   * @param {any} socket
+   * @param {Receiver} receiver
+   */
+  constructor(socket, receiver) {
+    this.socket = socket;
+    this.#receiver = receiver;
+  }
+
+  /**
+   * @param {any} owner A server or a request, after `storeParserOptions`.
+   * @param {boolean} readsRequests
+   * @param {boolean} skipsBody
+   */
+  start(owner, readsRequests, skipsBody) {
+    const limit = Math.min(owner.maxHeaderSize || MAX_HEADER_SIZE, 2 ** 31);
+    this.#token = makeParser(readsRequests, isInsecure(owner), skipsBody, limit);
+    this.#owner = owner;
+    this.#readsRequests = readsRequests;
+    this.#head = KEEP_ALIVE;
+    this.#failure = null;
+    this.isInMessage = false;
+  }
+
+  /** Returns the bytes that it had not parsed. */
+  stop() {
+    const rest = this.#input.subarray(this.#offset);
+    this.#token = null;
+    this.#owner = null;
+    this.#input = NOTHING;
+    this.#offset = 0;
+    this.incoming = null;
+    return rest;
+  }
+
+  get hasHeldInput() {
+    return this.isHeld && !this.isInMessage && this.#offset < this.#input.length;
+  }
+
+  /** @param {Buffer | string} data */
+  feed(data) {
+    const chunk = typeof data === 'string' ? Buffer.from(data, this.socket.readableEncoding) : data;
+    if (this.#failure !== null) {
+      this.#receiver.onError(errors().parseError(this.#failure, chunk, 0));
+      return;
+    }
+    const hasRest = this.#offset < this.#input.length;
+    this.#input = hasRest ? Buffer.concat([this.#input.subarray(this.#offset), chunk]) : chunk;
+    this.#offset = 0;
+    this.run();
+  }
+
+  /** Parses all that it can. A listener that feeds it meanwhile only adds to the input. */
+  run() {
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    try {
+      while (this.#offset < this.#input.length && this.#takeStep());
+    } finally {
+      this.#isRunning = false;
+    }
+    // Most messages arrive whole, and never cost a look at the clock.
+    if (this.isInMessage) this.waitingSince ??= now();
+    if (this.hasHeldInput) this.socket.pause();
+    if (this.#offset < this.#input.length) return;
+    this.#input = NOTHING;
+    this.#offset = 0;
+  }
+
+  /** For the end of the input. Returns an error if that cuts a message short. */
+  finish() {
+    if (!this.isInMessage || this.#token === null || this.#failure !== null) return null;
+    if (this.incoming === null || (this.#head & ENDS_AT_CLOSE) === 0) {
+      return errors().earlyEndError();
+    }
+    this.#endMessage('');
+    return null;
+  }
+
+  /** Returns whether to go on. */
+  #takeStep() {
+    if (this.#token === null || (this.isHeld && !this.isInMessage)) return false;
+    const input = this.#input;
+    if (!this.isInMessage) {
+      if (input[this.#offset] === 0x0d || input[this.#offset] === 0x0a) {
+        this.#offset++;
+        return true;
+      }
+      if ((this.#head & (KEEP_ALIVE | UPGRADE)) === 0) return this.#fail('data after close');
+      this.isInMessage = true;
+    }
+    const text = read(this.#token, input, this.#offset, step);
+    const findings = step[0] | 0;
+    this.#offset = step[1];
+    if (findings === 0) return false;
+    if (findings === FAILURE) return this.#fail(text);
+    if ((findings & HEAD) !== 0) this.#beginMessage(findings, step[3] | 0, text);
+    else if ((findings & BODY) !== 0) this.#addBody(input.subarray(step[1] - step[2], step[1]));
+    if ((findings & END) !== 0) this.#endMessage(findings === END ? text : '');
+    return true;
+  }
+
+  /** @param {string} failure */
+  #fail(failure) {
+    const input = this.#input;
+    const offset = this.#offset;
+    const repaired = failure === 'bad status' ? withEmptyReason(input, offset) : null;
+    this.#input = repaired ?? NOTHING;
+    this.#offset = 0;
+    if (repaired !== null) return true;
+    this.#failure = failure;
+    this.#receiver.onError(errors().parseError(failure, input, offset));
+    return false;
+  }
+
+  /**
+   * @param {number} findings
+   * @param {number} code
+   * @param {string} text
+   */
+  #beginMessage(findings, code, text) {
+    const message = this.#receiver.newMessage();
+    const { maxHeadersCount, joinDuplicateHeaders } = this.#owner;
+    const firstBreak = text.indexOf('\n');
+    const opening = firstBreak === -1 ? text : text.slice(0, firstBreak);
+    const isVersion11 = (findings & VERSION_1_1) !== 0;
+    message.httpVersionMajor = 1;
+    message.httpVersionMinor = isVersion11 ? 1 : 0;
+    message.httpVersion = isVersion11 ? '1.1' : '1.0';
+    message.joinDuplicateHeaders = joinDuplicateHeaders;
+    message.upgrade = (findings & UPGRADE) !== 0;
+    message[kFieldText] = text;
+    message[kFieldLimit] = maxHeadersCount ?? DEFAULT_FIELD_LIMIT;
+    if (this.#readsRequests) {
+      message.method = METHODS[code];
+      message.url = opening;
+    } else {
+      message.statusCode = code;
+      message.statusMessage = opening;
+    }
+    // An interim response says nothing about what follows the final one.
+    this.#head = this.#readsRequests || code >= 200 ? findings : KEEP_ALIVE;
+    this.incoming = message;
+    this.#receiver.onHead(message, findings);
+  }
+
+  /** @param {Buffer} part */
+  #addBody(part) {
+    const message = this.incoming;
+    if (!message._dumped && !message.push(part)) this.socket.pause();
+  }
+
+  /** @param {string} trailerText */
+  #endMessage(trailerText) {
+    const message = this.incoming;
+    if (message === null) return;
+    this.incoming = null;
+    this.isInMessage = false;
+    this.waitingSince = null;
+    message.complete = true;
+    if (trailerText !== '') message.rawTrailers = trailerText.slice(1).split('\n');
+    message.push(null);
+    if (this.socket.readableFlowing === false) this.socket.resume();
+  }
+}

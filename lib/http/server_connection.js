@@ -1,0 +1,365 @@
+// One connection of a server: hands its requests to the server's listeners, and gives the socket
+// to their responses in turn.
+
+import { channel } from 'gyre:diagnostics/channel';
+import { closeMessage, notifyDrained } from 'gyre:http/body';
+import { connectionReset, ignoreError } from 'gyre:http/errors';
+import { kIsRelaxed, kUniqueKeys } from 'gyre:http/head';
+import { abortSignalOf } from 'gyre:http/incoming';
+import { Parser } from 'gyre:http/parser';
+import { kConnection } from 'gyre:http/response';
+import { STATUS_CODES } from 'gyre:http/status_codes';
+import { codedError } from 'gyre:internal/errors';
+import { nextTick } from 'gyre:loop/ticks';
+import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
+import { HAS_EXPECT, HAS_FRAMING, HAS_HOST, KEEP_ALIVE, VERSION_1_1 } from 'gyre:native/http';
+import { now } from 'gyre:native/loop';
+
+/**
+ * What a server shares with its connections, besides its public properties.
+ * @typedef {object} Settings
+ * @property {any} Request
+ * @property {any} Response
+ * @property {Set<string> | null} uniqueKeys
+ * @property {boolean} isRelaxed
+ * @property {boolean} skipsEmptyBodies
+ * @property {Set<ServerConnection>} connections
+ */
+
+/** No more of a pipeline is read while this many of its requests await their responses. */
+const MOST_UNANSWERED = 1024;
+const CONTINUE = /(?:^|\W)100-continue(?:$|\W)/i;
+
+/** @type {Record<string, number>} Any other error is a 400. */
+const STATUS_OF_ERROR = {
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  HPE_HEADER_OVERFLOW: 431,
+};
+
+const requestStart = channel('http.server.request.start');
+const responseFinish = channel('http.server.response.finish');
+
+/** @type {Record<string, (this: any, value: any) => void>} Shared by all sockets. */
+const SOCKET_LISTENERS = {
+  data(chunk) {
+    this[kConnection]?.onData(chunk);
+  },
+  end() {
+    this[kConnection]?.onEnd();
+  },
+  error(error) {
+    this[kConnection]?.onError(error);
+  },
+  close() {
+    this[kConnection]?.onClose();
+  },
+  drain() {
+    this[kConnection]?.onDrain();
+  },
+  timeout() {
+    this[kConnection]?.onTimeout();
+  },
+};
+
+/** @this {any} */
+function onResponseFinish() {
+  this[kConnection].onAnswered(this);
+}
+
+/** @param {any} socket */
+function closeAfterWrites(socket) {
+  if (typeof socket.destroySoon === 'function') socket.destroySoon();
+  else socket.end();
+}
+
+export class ServerConnection {
+  /** @type {{ request: any, response: any }[]} Not yet answered. The first has the socket. */
+  #exchanges = [];
+  /** The output of the responses that are waiting for the socket. */
+  #waitingBytes = 0;
+  #requestCount = 0;
+  /** From the last response to the next request's head. */
+  #isKeptAlive = false;
+  /** @type {import('gyre:loop/timers').Timeout | undefined} */
+  #keepAliveTimer;
+  #hasEnded = false;
+  #hasFailed = false;
+  #server;
+  #settings;
+  #parser;
+
+  /**
+   * @param {any} server
+   * @param {Settings} settings
+   * @param {any} socket
+   */
+  constructor(server, settings, socket) {
+    this.#server = server;
+    this.#settings = settings;
+    this.#parser = new Parser(socket, this);
+    this.#parser.start(server, true, false);
+    // A connection starts by owing a request.
+    this.#parser.waitingSince = now();
+    this.socket = socket;
+    settings.connections.add(this);
+    socket[kConnection] = this;
+    socket.server = server;
+    socket.parser = this.#parser;
+    socket.setEncoding = refuseEncoding;
+    if (server.timeout) socket.setTimeout?.(server.timeout);
+    for (const name in SOCKET_LISTENERS) socket.on(name, SOCKET_LISTENERS[name]);
+  }
+
+  /** Closes it unless a request is arriving or being answered. */
+  closeIfIdle() {
+    if (this.#parser.isInMessage) return;
+    const last = this.#exchanges.at(-1)?.response;
+    if (last === undefined || last.writableFinished) this.socket.destroy();
+    else if (last.finished) last._last = true;
+  }
+
+  /** @param {number} time */
+  enforceTimeouts(time) {
+    const { waitingSince } = this.#parser;
+    if (waitingSince === null) return;
+    const { headersTimeout, requestTimeout } = this.#server;
+    const age = time - waitingSince;
+    const isHeadLate = this.#parser.incoming === null && headersTimeout > 0 && age > headersTimeout;
+    if (!isHeadLate && !(requestTimeout > 0 && age > requestTimeout)) return;
+    this.#parser.waitingSince = null;
+    this.onError(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+  }
+
+  /** @param {Buffer} chunk */
+  onData(chunk) {
+    this.#parser.feed(chunk);
+    if (this.#isKeptAlive && this.#parser.isInMessage) this.#keepAliveTimer?.refresh();
+  }
+
+  onEnd() {
+    this.#hasEnded = true;
+    if (this.#parser.hasHeldInput) return;
+    const error = this.#parser.finish();
+    const last = this.#exchanges.at(-1)?.response;
+    if (error) this.onError(error);
+    else if (this.#server.httpAllowHalfOpen && last) last._last = true;
+    else this.socket.end();
+  }
+
+  /** @param {Error & { code?: string }} error */
+  onError(error) {
+    const { socket } = this;
+    if (!this.#hasFailed) socket.off('error', SOCKET_LISTENERS.error).on('error', ignoreError);
+    this.#hasFailed = true;
+    if (this.#server.emit('clientError', error, socket)) return;
+    if (socket.writable && !socket._httpMessage?._headerSent) {
+      const status = STATUS_OF_ERROR[error.code ?? ''] ?? 400;
+      socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
+    }
+    socket.destroy(error);
+  }
+
+  onClose() {
+    const unread = this.#parser.incoming;
+    const exchanges = this.#exchanges.splice(0);
+    this.#leave();
+    for (const { request } of exchanges) {
+      abortSignalOf(request);
+      request.destroy(connectionReset('aborted'));
+    }
+    // Its response has gone, but whoever is reading its body must not wait for ever.
+    if (unread?._consuming && !unread._dumped) unread.destroy(connectionReset('aborted'));
+    for (const { response } of exchanges) closeMessage(response);
+  }
+
+  onDrain() {
+    const response = this.socket._httpMessage;
+    if (response) notifyDrained(response);
+    this.#releaseInput();
+  }
+
+  onTimeout() {
+    const { socket } = this;
+    const heard = [
+      this.#parser.incoming?.emit('timeout', socket),
+      socket._httpMessage?.emit('timeout', socket),
+      this.#server.emit('timeout', socket),
+    ];
+    if (!heard.includes(true)) socket.destroy();
+  }
+
+  newMessage() {
+    return new this.#settings.Request(this.socket);
+  }
+
+  /**
+   * @param {any} request
+   * @param {number} findings
+   */
+  onHead(request, findings) {
+    const server = this.#server;
+    this.#requestCount++;
+    if (this.#isKeptAlive) {
+      this.#isKeptAlive = false;
+      if (server.timeout) this.socket.setTimeout?.(server.timeout);
+    }
+    if (request.upgrade) request.upgrade = Boolean(server.shouldUpgradeCallback(request));
+    if (request.upgrade || request.method === 'CONNECT') {
+      this.#handOver(request);
+      return;
+    }
+    const response = this.#addResponse(request, findings);
+    if (this.#settings.skipsEmptyBodies && (findings & HAS_FRAMING) === 0) {
+      request._dumpAndCloseReadable();
+    }
+    if ((findings & VERSION_1_1) !== 0) this.#dispatch(request, response, findings);
+    else server.emit('request', request, response);
+    if (this.#isCongested()) this.#parser.isHeld = true;
+  }
+
+  /** @param {any} response */
+  onAnswered(response) {
+    if (this.#exchanges[0]?.response !== response) return;
+    const { socket } = this;
+    const { request } = this.#exchanges[0];
+    this.#exchanges.shift();
+    if (responseFinish.hasSubscribers) {
+      responseFinish.publish({ request, response, socket, server: this.#server });
+    }
+    if (!request._consuming && !request.readableDidRead) request._dump();
+    response.detachSocket(socket);
+    nextTick(closeMessage, response);
+    if (response._last) {
+      closeAfterWrites(socket);
+      return;
+    }
+    if (this.#exchanges.length > 0) this.#exchanges[0].response.assignSocket(socket);
+    else this.#keepAlive();
+    this.#releaseInput();
+  }
+
+  /** @param {number} change */
+  #onPendingData = (change) => {
+    this.#waitingBytes += change;
+  };
+
+  /**
+   * @param {any} request
+   * @param {number} findings
+   */
+  #addResponse(request, findings) {
+    const { socket } = this;
+    const server = this.#server;
+    const response = new this.#settings.Response(request, {
+      highWaterMark: socket.writableHighWaterMark,
+      rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
+    });
+    response._keepAliveTimeout = server.keepAliveTimeout;
+    response._maxRequestsPerSocket = server.maxRequestsPerSocket;
+    response._onPendingData = this.#onPendingData;
+    response.shouldKeepAlive = (findings & KEEP_ALIVE) !== 0;
+    response[kUniqueKeys] = this.#settings.uniqueKeys;
+    response[kIsRelaxed] = this.#settings.isRelaxed;
+    response[kConnection] = this;
+    if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
+    if (this.#exchanges.push({ request, response }) === 1) response.assignSocket(socket);
+    response.on('finish', onResponseFinish);
+    return response;
+  }
+
+  /**
+   * Applies the rules that HTTP/1.1 added.
+   * @param {any} request
+   * @param {any} response
+   * @param {number} findings
+   */
+  #dispatch(request, response, findings) {
+    const server = this.#server;
+    const limit = server.maxRequestsPerSocket;
+    if (limit > 0) response.maxRequestsOnConnectionReached = this.#requestCount >= limit;
+    if ((findings & HAS_HOST) === 0 && server.requireHostHeader) {
+      response.writeHead(400, ['Connection', 'close']);
+      response.end();
+    } else if (limit > 0 && this.#requestCount > limit) {
+      server.emit('dropRequest', request, this.socket);
+      response.writeHead(503);
+      response.end();
+    } else if ((findings & HAS_EXPECT) === 0) {
+      server.emit('request', request, response);
+    } else if (CONTINUE.test(request.headers.expect)) {
+      response._expect_continue = true;
+      if (server.emit('checkContinue', request, response)) return;
+      response.writeContinue();
+      server.emit('request', request, response);
+    } else if (!server.emit('checkExpectation', request, response)) {
+      response.writeHead(417);
+      response.end();
+    }
+  }
+
+  /**
+   * Gives the socket to whoever speaks the next protocol on it.
+   * @param {any} request
+   */
+  #handOver(request) {
+    const { socket } = this;
+    const rest = this.#leave();
+    for (const name in SOCKET_LISTENERS) socket.removeListener(name, SOCKET_LISTENERS[name]);
+    socket.readableFlowing = null;
+    request.upgrade = true;
+    request.complete = true;
+    request.push(null);
+    const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
+    if (!this.#server.emit(event, request, socket, rest)) socket.destroy();
+  }
+
+  /** Returns the input that was not parsed. */
+  #leave() {
+    const { socket } = this;
+    this.#settings.connections.delete(this);
+    clearTimeout(this.#keepAliveTimer);
+    socket[kConnection] = null;
+    socket.parser = null;
+    socket.setEncoding = Object.getPrototypeOf(socket).setEncoding;
+    return this.#parser.stop();
+  }
+
+  /** One timer serves all the pauses between requests: a request does not stop it, but mutes it. */
+  #keepAlive() {
+    const { socket } = this;
+    const { keepAliveTimeout, keepAliveTimeoutBuffer } = this.#server;
+    if (!(keepAliveTimeout > 0) || typeof socket.setTimeout !== 'function') return;
+    const margin = keepAliveTimeoutBuffer >= 0 ? keepAliveTimeoutBuffer : 1000;
+    const delay = Math.min(keepAliveTimeout + margin, MAX_DELAY);
+    this.#isKeptAlive = true;
+    if (socket.timeout) socket.setTimeout(0);
+    if (this.#keepAliveTimer?._idleTimeout === delay) {
+      this.#keepAliveTimer.refresh();
+      return;
+    }
+    clearTimeout(this.#keepAliveTimer);
+    this.#keepAliveTimer = setTimeout(() => this.#isKeptAlive && socket.emit('timeout'), delay);
+    this.#keepAliveTimer.unref();
+  }
+
+  #isCongested() {
+    const { socket } = this;
+    if (socket.writableNeedDrain || this.#exchanges.length >= MOST_UNANSWERED) return true;
+    return this.#waitingBytes > socket.writableHighWaterMark;
+  }
+
+  #releaseInput() {
+    const parser = this.#parser;
+    if (!parser.isHeld || this.#isCongested()) return;
+    parser.isHeld = false;
+    this.socket.resume();
+    parser.run();
+    if (this.#hasEnded && this.socket[kConnection] === this) this.onEnd();
+  }
+}
+
+function refuseEncoding() {
+  const message = 'Changing the socket encoding is not allowed per RFC7230 Section 3.';
+  throw codedError(Error, 'ERR_HTTP_SOCKET_ENCODING', message);
+}

@@ -1,0 +1,3 @@
+import { Agent, defaults } from 'gyre:http/agent';
+
+export default { Agent, globalAgent: defaults.agent };

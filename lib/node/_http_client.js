@@ -1,0 +1,3 @@
+import { ClientRequest } from 'gyre:http/request';
+
+export default { ClientRequest };

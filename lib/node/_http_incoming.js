@@ -1,0 +1,3 @@
+import { IncomingMessage } from 'gyre:http/incoming';
+
+export default { IncomingMessage };

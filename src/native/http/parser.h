@@ -1,0 +1,67 @@
+// Reads HTTP/1.x messages from a stream of bytes, one step at a time.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace gyre::http {
+
+// What a step found. A message is a head, any number of body parts, and an end; the end shares a
+// step with the head or the last part where it can.
+enum Finding : std::uint16_t {
+  kHead = 1U << 0U,
+  kBody = 1U << 1U,
+  kEnd = 1U << 2U,
+  kFailure = 1U << 3U,
+  // The rest describe a head.
+  kVersion11 = 1U << 4U,
+  kKeepAlive = 1U << 5U,
+  kUpgrade = 1U << 6U,
+  kEndsAtClose = 1U << 7U,
+  kHasHost = 1U << 8U,
+  kHasExpect = 1U << 9U,
+  kHasFraming = 1U << 10U,
+};
+
+struct Step {
+  // None if more input is needed, which must then begin with what was not consumed.
+  std::uint32_t findings = 0;
+  std::size_t consumed = 0;
+  // A body part is the last of the consumed bytes.
+  std::size_t body_size = 0;
+  // A request's place in `Methods`, or a response's status.
+  int code = 0;
+  // For a head, its target or reason, then "\nNAME\nVALUE" for each field. For an end, the same of
+  // the trailers. For a failure, its name. Valid until the next step.
+  std::string_view text;
+};
+
+struct ParserOptions {
+  bool reads_requests = true;
+  // Allows folded lines, a repeated length and unknown transfer codings.
+  bool is_lenient = false;
+  // For the answer to a HEAD or CONNECT.
+  bool skips_body = false;
+  // On the target, names and values of a head together, and likewise of trailers.
+  std::uint32_t head_limit = 0;
+};
+
+class Parser {
+ public:
+  static std::unique_ptr<Parser> Make(const ParserOptions& options);
+
+  Parser() = default;
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  virtual ~Parser() = default;
+
+  // After a failure the parser expects a new message.
+  virtual Step Read(std::string_view input) = 0;
+};
+
+std::span<const std::string_view> Methods();
+
+}  // namespace gyre::http
