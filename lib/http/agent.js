@@ -181,18 +181,19 @@ function adopt(agent, socket, options) {
   }
 }
 
-class Methods extends EventEmitter {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
   /** @param {any[]} args */
   createConnection(...args) {
     return Reflect.apply(net.createConnection, net, args);
-  }
+  },
 
   /** @param {any} [options] */
   getName({ host, port, localAddress, family, socketPath } = {}) {
     const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
     const withFamily = family === 4 || family === 6 ? `${name}:${family}` : name;
     return socketPath ? `${withFamily}:${socketPath}` : withFamily;
-  }
+  },
 
   /**
    * @param {any} request
@@ -221,7 +222,7 @@ class Methods extends EventEmitter {
     addTo(this.requests, name, request);
     // An idle socket to somewhere else gives up its place.
     if (isUnderOwnLimit) Object.values(this.freeSockets)[0]?.[0]?.destroy();
-  }
+  },
 
   /**
    * @param {any} request
@@ -243,7 +244,7 @@ class Methods extends EventEmitter {
     });
     const socket = this.createConnection(options, onCreated);
     if (socket) onCreated(null, socket);
-  }
+  },
 
   /**
    * @param {any} socket
@@ -257,7 +258,7 @@ class Methods extends EventEmitter {
     if (next === undefined || this.totalSocketCount >= this.maxTotalSockets) return;
     const request = takeFrom(this.requests, next, 0);
     if (request) connectFor(this, request, request[kOptions] ?? options);
-  }
+  },
 
   /** @param {any} socket */
   keepSocketAlive(socket) {
@@ -270,7 +271,7 @@ class Methods extends EventEmitter {
     const timeout = Math.min(this.options.timeout || 0, offered);
     if ((socket.timeout ?? 0) !== timeout) socket.setTimeout?.(timeout);
     return true;
-  }
+  },
 
   /**
    * @param {any} socket
@@ -280,14 +281,14 @@ class Methods extends EventEmitter {
     socket.removeListener('error', onFreeSocketError);
     request.reusedSocket = true;
     socket.ref?.();
-  }
+  },
 
   destroy() {
     for (const table of [this.freeSockets, this.sockets]) {
       for (const socket of Object.values(table).flat()) socket.destroy();
     }
-  }
-}
+  },
+};
 
 /**
  * @this {any}
@@ -323,7 +324,7 @@ function construct(given) {
   return this;
 }
 
-export const Agent = callableClass('Agent', Methods, construct);
+export const Agent = callableClass('Agent', EventEmitter, methods, construct);
 Agent.defaultMaxSockets = Infinity;
 
 export const GLOBAL_AGENT_OPTIONS = { keepAlive: true, scheduling: 'lifo', timeout: 5000 };

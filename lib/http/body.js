@@ -214,4 +214,3 @@ function sendLast(message, chunk, encoding) {
   message.finished = true;
   if (message.outputData.length === 0 && socket?._httpMessage === message) message._finish();
 }
-

@@ -1,20 +1,22 @@
 import { defineValues } from 'gyre:internal/properties';
 
+/** @typedef {Record<PropertyKey, unknown> & ThisType<any>} Methods */
+
 /**
- * Makes `construct` the constructor of a class that has only methods. Packages call it on their
- * own objects and copy its methods with `for...in`, and a class allows neither.
+ * Makes a class of the old kind. Packages call these on their own objects and copy their methods
+ * with `for...in`, and `class` allows neither.
  * @param {string} name
- * @param {Function} Methods
+ * @param {Function} Base
+ * @param {Methods} methods Becomes the prototype.
  * @param {Function} construct
  * @returns {any}
  */
-export function callableClass(name, Methods, construct) {
-  const { prototype } = Methods;
-  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-    if (value && key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
+export function callableClass(name, Base, methods, construct) {
+  for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(methods))) {
+    if (get) Object.defineProperty(methods, key, { enumerable: false });
   }
-  construct.prototype = prototype;
-  defineValues(prototype, { constructor: construct });
+  construct.prototype = Object.setPrototypeOf(methods, Base.prototype);
+  defineValues(methods, { constructor: construct });
   Object.defineProperty(construct, 'name', { value: name });
-  return Object.setPrototypeOf(construct, Object.getPrototypeOf(Methods));
+  return Object.setPrototypeOf(construct, Base);
 }

@@ -47,14 +47,15 @@ function viewsOf(message) {
   return message[kViews];
 }
 
-class Methods extends Readable {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
   get connection() {
     return this.socket;
-  }
+  },
 
   set connection(socket) {
     this.socket = socket;
-  }
+  },
 
   get rawHeaders() {
     if (this[kRawHeaders] == null) {
@@ -62,53 +63,53 @@ class Methods extends Readable {
       this[kRawHeaders].shift();
     }
     return this[kRawHeaders];
-  }
+  },
 
   set rawHeaders(lines) {
     this[kRawHeaders] = lines;
-  }
+  },
 
   get headers() {
     this[kHeaders] ??= collect(this, this.rawHeaders, false);
     return this[kHeaders];
-  }
+  },
 
   set headers(fields) {
     this[kHeaders] = fields;
-  }
+  },
 
   get headersDistinct() {
     viewsOf(this).headersDistinct ??= collect(this, this.rawHeaders, true);
     return this[kViews].headersDistinct;
-  }
+  },
 
   set headersDistinct(fields) {
     viewsOf(this).headersDistinct = fields;
-  }
+  },
 
   get trailers() {
     if (!this.complete) return this[kViews]?.trailers ?? {};
     viewsOf(this).trailers ??= collect(this, this.rawTrailers, false);
     return this[kViews].trailers;
-  }
+  },
 
   set trailers(fields) {
     viewsOf(this).trailers = fields;
-  }
+  },
 
   get trailersDistinct() {
     if (!this.complete) return this[kViews]?.trailersDistinct ?? { __proto__: null };
     viewsOf(this).trailersDistinct ??= collect(this, this.rawTrailers, true);
     return this[kViews].trailersDistinct;
-  }
+  },
 
   set trailersDistinct(fields) {
     viewsOf(this).trailersDistinct = fields;
-  }
+  },
 
   get signal() {
     return aborterOf(this).signal;
-  }
+  },
 
   /**
    * @param {number} milliseconds
@@ -118,13 +119,13 @@ class Methods extends Readable {
     if (onTimeout) this.on('timeout', onTimeout);
     this.socket?.setTimeout(milliseconds);
     return this;
-  }
+  },
 
   _read() {
     if (!this._consuming) this._readableState.readingMore = false;
     this._consuming = true;
     if (this.socket?.readable) this.socket.resume();
-  }
+  },
 
   /**
    * @param {Error | null} error
@@ -150,7 +151,7 @@ class Methods extends Readable {
     } else {
       report();
     }
-  }
+  },
 
   /**
    * @param {string[]} lines
@@ -161,7 +162,7 @@ class Methods extends Readable {
     const known = this.complete ? this.trailers : this.headers;
     this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
     for (let i = 0; i < count; i += 2) this._addHeaderLine(lines[i], lines[i + 1], known);
-  }
+  },
 
   /**
    * @param {string} name
@@ -179,7 +180,7 @@ class Methods extends Readable {
     } else if (this.joinDuplicateHeaders || !SINGLE.has(key)) {
       fields[key] = `${earlier}${key === 'cookie' ? '; ' : ', '}${value}`;
     }
-  }
+  },
 
   /**
    * @param {string} name
@@ -190,7 +191,7 @@ class Methods extends Readable {
     const key = name.toLowerCase();
     fields[key] ??= [];
     fields[key].push(value);
-  }
+  },
 
   /** Discards the body, so that the connection can go on to the next message. */
   _dump() {
@@ -199,7 +200,7 @@ class Methods extends Readable {
     if (this._events.data !== undefined) this.removeAllListeners('data');
     if (this.complete && this.readableLength === 0) this.read();
     else this.resume();
-  }
+  },
 
   /** For a message without a body: it is over, and emits nothing. */
   _dumpAndCloseReadable() {
@@ -210,8 +211,8 @@ class Methods extends Readable {
     state.destroyed = true;
     state.closed = true;
     state.closeEmitted = true;
-  }
-}
+  },
+};
 
 /** @param {any} message */
 function aborterOf(message) {
@@ -262,4 +263,4 @@ function construct(socket) {
   this[kHeaders] = null;
 }
 
-export const IncomingMessage = callableClass('IncomingMessage', Methods, construct);
+export const IncomingMessage = callableClass('IncomingMessage', Readable, methods, construct);

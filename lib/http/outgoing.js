@@ -2,8 +2,20 @@
 // The names with an underscore are those that packages read and replace.
 
 import { captureRejectionSymbol } from 'gyre:events/emitter';
+import {
+  closeMessage,
+  end,
+  isJoinable,
+  kBodySize,
+  kCorks,
+  kEndCallbacks,
+  kErrored,
+  kNeedsDrain,
+  kRejectsBody,
+  notifyDrained,
+  write,
+} from 'gyre:http/body';
 import { callableClass } from 'gyre:http/callable';
-import { closeMessage, end, isJoinable, kBodySize, kCorks, kEndCallbacks, kErrored, kNeedsDrain, kRejectsBody, notifyDrained, write } from 'gyre:http/body';
 import { kFields, kIsRelaxed, kUniqueKeys, renderHead } from 'gyre:http/head';
 import { headerMethods } from 'gyre:http/header_methods';
 import { nextTick } from 'gyre:loop/ticks';
@@ -22,65 +34,68 @@ const NOT_ASCII = /[\x80-\uffff]/;
 
 function ignore() {}
 
-class Methods extends Stream {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
+  ...headerMethods,
+
   get connection() {
     return this.socket;
-  }
+  },
 
   set connection(socket) {
     this.socket = socket;
-  }
+  },
 
   get errored() {
     return this[kErrored];
-  }
+  },
 
   get closed() {
     return this._closed;
-  }
+  },
 
   get headersSent() {
     return Boolean(this._header);
-  }
+  },
 
   get writableEnded() {
     return this.finished;
-  }
+  },
 
   get writableFinished() {
     return this.finished && this.writableLength === 0;
-  }
+  },
 
   get writableObjectMode() {
     return false;
-  }
+  },
 
   get writableLength() {
     return this.outputSize + (this.socket?.writableLength ?? 0);
-  }
+  },
 
   get writableHighWaterMark() {
     return this.socket?.writableHighWaterMark ?? this[kHighWaterMark];
-  }
+  },
 
   get writableCorked() {
     return this[kCorks];
-  }
+  },
 
   get writableNeedDrain() {
     return !this.destroyed && !this.finished && this[kNeedsDrain];
-  }
+  },
 
   cork() {
     this[kCorks]++;
     this.socket?.cork();
-  }
+  },
 
   uncork() {
     if (this[kCorks] === 0) return;
     this[kCorks]--;
     this.socket?.uncork();
-  }
+  },
 
   /**
    * @param {number} milliseconds
@@ -91,7 +106,7 @@ class Methods extends Stream {
     if (this.socket) this.socket.setTimeout(milliseconds);
     else this.once('socket', (/** @type {any} */ socket) => socket.setTimeout(milliseconds));
     return this;
-  }
+  },
 
   /** @param {Error} [error] */
   destroy(error) {
@@ -106,7 +121,7 @@ class Methods extends Stream {
       nextTick(closeMessage, this);
     }
     return this;
-  }
+  },
 
   /**
    * @param {any} chunk
@@ -117,7 +132,7 @@ class Methods extends Stream {
   write(chunk, encoding, callback) {
     if (typeof encoding === 'function') return write(this, chunk, undefined, encoding);
     return write(this, chunk, encoding, typeof callback === 'function' ? callback : undefined);
-  }
+  },
 
   /**
    * @param {any} [chunk]
@@ -129,25 +144,25 @@ class Methods extends Stream {
     else if (typeof encoding === 'function') end(this, chunk, undefined, encoding);
     else end(this, chunk, encoding, typeof callback === 'function' ? callback : undefined);
     return this;
-  }
+  },
 
   flushHeaders() {
     if (!this._header) this._implicitHeader();
     this._send('');
-  }
+  },
 
   pipe() {
     this.emit('error', codes.ERR_STREAM_CANNOT_PIPE());
-  }
+  },
 
   /** @param {Error} error */
   [captureRejectionSymbol](error) {
     this.destroy(error);
-  }
+  },
 
   _implicitHeader() {
     throw codes.ERR_METHOD_NOT_IMPLEMENTED('_implicitHeader()');
-  }
+  },
 
   /**
    * @param {string} startLine
@@ -159,7 +174,7 @@ class Methods extends Stream {
     this._headerSent = false;
     // The body waits for the other side's answer to the head.
     if (head.hasExpect) this._send('');
-  }
+  },
 
   /**
    * Writes bytes that are already framed, behind the head if that has not gone yet.
@@ -180,7 +195,7 @@ class Methods extends Stream {
     const hasRoom = this._writeRaw(data, encoding, callback);
     socket?.uncork();
     return hasRoom;
-  }
+  },
 
   /**
    * @param {string | Uint8Array} data
@@ -199,7 +214,7 @@ class Methods extends Stream {
     this.outputSize += data.length;
     this._onPendingData(data.length);
     return this.outputSize < this[kHighWaterMark];
-  }
+  },
 
   /** @param {any} socket */
   _flushOutput(socket) {
@@ -214,7 +229,7 @@ class Methods extends Stream {
     socket.uncork();
     this._onPendingData(-outputSize);
     return hasRoom;
-  }
+  },
 
   /** Catches up with a socket that has just been assigned. */
   _flush() {
@@ -224,13 +239,12 @@ class Methods extends Stream {
     const hasRoom = this.outputData.length === 0 || this._flushOutput(socket);
     if (this.finished) this._finish();
     else if (hasRoom) notifyDrained(this);
-  }
+  },
 
   _finish() {
     this.emit('prefinish');
-  }
-}
-Object.assign(Methods.prototype, headerMethods);
+  },
+};
 
 /**
  * @this {any}
@@ -277,4 +291,4 @@ function construct(options) {
   this[kRejectsBody] = options?.rejectNonStandardBodyWrites ?? false;
 }
 
-export const OutgoingMessage = callableClass('OutgoingMessage', Methods, construct);
+export const OutgoingMessage = callableClass('OutgoingMessage', Stream, methods, construct);

@@ -4,9 +4,6 @@ import { callableClass } from 'gyre:http/callable';
 import { serveConnection, serverArguments, serverMethods, setUpServer } from 'gyre:http/server';
 import net from 'gyre:node/net';
 
-class Methods extends net.Server {}
-Object.assign(Methods.prototype, serverMethods(net.Server));
-
 /**
  * @this {any}
  * @param {[unknown?, unknown?]} args
@@ -23,4 +20,4 @@ function construct(...args) {
   return this;
 }
 
-export const Server = callableClass('Server', Methods, construct);
+export const Server = callableClass('Server', net.Server, serverMethods(net.Server), construct);

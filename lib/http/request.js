@@ -84,14 +84,15 @@ function attach(request, socket) {
   request._flush();
 }
 
-class Methods extends OutgoingMessage {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
   get path() {
     return this[kPath];
-  }
+  },
 
   set path(path) {
     this[kPath] = toPath(path);
-  }
+  },
 
   /**
    * Called by the agent, with a socket or with the reason that there is none.
@@ -116,13 +117,13 @@ class Methods extends OutgoingMessage {
         setAsyncContext(outer);
       }
     });
-  }
+  },
 
   abort() {
     if (!this.aborted) nextTick(() => this.emit('abort'));
     this.aborted = true;
     this.destroy();
-  }
+  },
 
   /** @param {Error} [error] */
   destroy(error) {
@@ -132,7 +133,7 @@ class Methods extends OutgoingMessage {
     this.res?._dump();
     this.socket?.destroy(error);
     return this;
-  }
+  },
 
   /**
    * @param {unknown} milliseconds
@@ -145,33 +146,33 @@ class Methods extends OutgoingMessage {
     if (onTimeout) this.once('timeout', onTimeout);
     whenConnected(this, (socket) => socket.setTimeout(delay));
     return this;
-  }
+  },
 
   /** @param {() => void} [callback] */
   clearTimeout(callback) {
     this.setTimeout(0, callback);
-  }
+  },
 
   /** @param {boolean} [isOn] */
   setNoDelay(isOn) {
     whenConnected(this, (socket) => socket.setNoDelay(isOn));
-  }
+  },
 
   /** @param {unknown[]} args */
   setSocketKeepAlive(...args) {
     whenConnected(this, (socket) => socket.setKeepAlive(...args));
-  }
+  },
 
   _implicitHeader() {
     if (this._header) throw headersSent('render');
     this._storeHeader(startLineOf(this), this[kFields]);
-  }
+  },
 
   _finish() {
     super._finish();
     if (started.hasSubscribers) started.publish({ request: this });
-  }
-}
+  },
+};
 
 /**
  * @param {any} request
@@ -257,4 +258,4 @@ function construct(...args) {
   if (created.hasSubscribers) created.publish({ request: this });
 }
 
-export const ClientRequest = callableClass('ClientRequest', Methods, construct);
+export const ClientRequest = callableClass('ClientRequest', OutgoingMessage, methods, construct);

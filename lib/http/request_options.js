@@ -35,7 +35,8 @@ export function chooseAgent(options) {
   const usual = options._defaultAgent || defaults.agent;
   let { agent } = options;
   if (agent === false) agent = new usual.constructor();
-  else if (agent == null) agent = typeof options.createConnection === 'function' ? undefined : usual;
+  else if (agent == null)
+    agent = typeof options.createConnection === 'function' ? undefined : usual;
   else if (typeof agent.addRequest !== 'function') {
     throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
   }

@@ -38,7 +38,11 @@ function mergeHeaders(response, headers) {
   requireWholePairs(headers);
   if (Array.isArray(headers)) {
     forEachField(headers, (target, name) => target.removeHeader(name), response);
-    forEachField(headers, (target, name, value) => name && target.appendHeader(name, value), response);
+    forEachField(
+      headers,
+      (target, name, value) => name && target.appendHeader(name, value),
+      response,
+    );
   } else {
     forEachField(headers, (target, name, value) => name && target.setHeader(name, value), response);
   }
@@ -62,7 +66,11 @@ function onSocketClose() {
   if (this._httpMessage) closeMessage(this._httpMessage);
 }
 
-class Methods extends OutgoingMessage {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
+  statusCode: 200,
+  statusMessage: undefined,
+
   /** @param {any} socket */
   assignSocket(socket) {
     if (socket._httpMessage) {
@@ -75,14 +83,14 @@ class Methods extends OutgoingMessage {
     this.socket = socket;
     this.emit('socket', socket);
     this._flush();
-  }
+  },
 
   /** @param {any} socket */
   detachSocket(socket) {
     if (!socket[kConnection]) socket.removeListener('close', onSocketClose);
     socket._httpMessage = null;
     this.socket = null;
-  }
+  },
 
   /**
    * @param {any} statusCode
@@ -106,7 +114,7 @@ class Methods extends OutgoingMessage {
     if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
     this._storeHeader(`HTTP/1.1 ${status} ${text}\r\n`, this[kFields] ?? given);
     return this;
-  }
+  },
 
   /**
    * @param {unknown} statusCode
@@ -121,18 +129,18 @@ class Methods extends OutgoingMessage {
     requireWholePairs(headers);
     if (headers) forEachField(headers, addInterimField, lines);
     return this._writeRaw(`${lines.join('\r\n')}\r\n\r\n`, 'latin1', callback);
-  }
+  },
 
   /** @param {() => void} [callback] */
   writeContinue(callback) {
     this.writeInformation(100, null, callback);
     this._sent100 = true;
-  }
+  },
 
   /** @param {() => void} [callback] */
   writeProcessing(callback) {
     this.writeInformation(102, null, callback);
-  }
+  },
 
   /**
    * @param {unknown} hints
@@ -142,14 +150,14 @@ class Methods extends OutgoingMessage {
     requireObject(hints, 'hints');
     const { link, ...others } = hints;
     const links = [link ?? []].flat().map(requireLink);
-    if (links.length > 0) this.writeInformation(103, { Link: links.join(', '), ...others }, callback);
-  }
+    if (links.length > 0)
+      this.writeInformation(103, { Link: links.join(', '), ...others }, callback);
+  },
 
   _implicitHeader() {
     this.writeHead(this.statusCode);
-  }
-}
-Object.assign(Methods.prototype, { statusCode: 200, statusMessage: undefined });
+  },
+};
 
 /**
  * @this {any}
@@ -170,4 +178,4 @@ function construct(request, options) {
   if (created.hasSubscribers) created.publish({ request, response: this });
 }
 
-export const ServerResponse = callableClass('ServerResponse', Methods, construct);
+export const ServerResponse = callableClass('ServerResponse', OutgoingMessage, methods, construct);

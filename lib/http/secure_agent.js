@@ -5,7 +5,8 @@ import { Buffer } from 'gyre:buffer/buffer';
 import { GLOBAL_AGENT_OPTIONS, Agent as PlainAgent } from 'gyre:http/agent';
 import { callableClass } from 'gyre:http/callable';
 
-const TLS_OPTIONS = `allowPartialTrustChain ca cert checkServerIdentity ciphers crl dhparam ecdhCurve
+const TLS_OPTIONS =
+  `allowPartialTrustChain ca cert checkServerIdentity ciphers crl dhparam ecdhCurve
   honorCipherOrder key maxVersion minDHSize minVersion passphrase pfx pskCallback rejectUnauthorized
   secureContext secureOptions secureProtocol servername sessionIdContext sigalgs`.split(/\s+/);
 
@@ -22,14 +23,17 @@ function describe(value) {
   if (Object(value) !== value) return `${String(value).length}=${String(value)}`;
   if (Array.isArray(value)) return `[${value.map(describe)}]`;
   if (ArrayBuffer.isView(value)) {
-    return describe(Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1'));
+    return describe(
+      Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1'),
+    );
   }
   if (value.pem ?? value.buf) return describe([value.pem ?? value.buf, value.passphrase]);
   if (!identities.has(value)) identities.set(value, ++identityCount);
   return `#${identities.get(value)}`;
 }
 
-class Methods extends PlainAgent {
+/** @type {import('gyre:http/callable').Methods} */
+const methods = {
   /** @param {any[]} args Options, after a port and a host or not. */
   createConnection(...args) {
     const options = { ...args.find((argument) => typeof argument === 'object') };
@@ -42,7 +46,7 @@ class Methods extends PlainAgent {
     socket.on('session', (/** @type {Buffer} */ session) => this._cacheSession(name, session));
     socket.once('close', (/** @type {boolean} */ hadError) => hadError && this._evictSession(name));
     return socket;
-  }
+  },
 
   /** @param {any} [options] */
   getName(options = {}) {
@@ -51,12 +55,12 @@ class Methods extends PlainAgent {
       if (options[key] !== undefined) name += `:${key}:${describe(options[key])}`;
     }
     return name;
-  }
+  },
 
   /** @param {string} name */
   _getSession(name) {
     return this._sessionCache.map[name];
-  }
+  },
 
   /**
    * @param {string} name
@@ -68,7 +72,7 @@ class Methods extends PlainAgent {
     if (map[name] === undefined) list.push(name);
     map[name] = session;
     if (list.length > this.maxCachedSessions) this._evictSession(list[0]);
-  }
+  },
 
   /** @param {string} name */
   _evictSession(name) {
@@ -76,8 +80,8 @@ class Methods extends PlainAgent {
     if (map[name] === undefined) return;
     list.splice(list.indexOf(name), 1);
     delete map[name];
-  }
-}
+  },
+};
 
 /**
  * @this {any}
@@ -94,5 +98,5 @@ function construct(options) {
   return this;
 }
 
-export const Agent = callableClass('Agent', Methods, construct);
+export const Agent = callableClass('Agent', PlainAgent, methods, construct);
 export const globalAgent = new Agent(GLOBAL_AGENT_OPTIONS);

@@ -4,9 +4,6 @@ import { callableClass } from 'gyre:http/callable';
 import { serveConnection, serverArguments, serverMethods, setUpServer } from 'gyre:http/server';
 import tls from 'gyre:node/tls';
 
-class Methods extends tls.Server {}
-Object.assign(Methods.prototype, serverMethods(tls.Server));
-
 /**
  * @this {any}
  * @param {Error} error
@@ -31,4 +28,4 @@ function construct(...args) {
   return this;
 }
 
-export const Server = callableClass('Server', Methods, construct);
+export const Server = callableClass('Server', tls.Server, serverMethods(tls.Server), construct);

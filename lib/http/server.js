@@ -69,7 +69,11 @@ export function serverArguments(options, onRequest) {
 export function setUpServer(server, options, onRequest) {
   storeParserOptions(server, options);
   const requestTimeout = durationOption(options, 'requestTimeout', 300_000);
-  const headersTimeout = durationOption(options, 'headersTimeout', Math.min(60_000, requestTimeout));
+  const headersTimeout = durationOption(
+    options,
+    'headersTimeout',
+    Math.min(60_000, requestTimeout),
+  );
   if (requestTimeout > 0 && headersTimeout > requestTimeout) {
     throw outOfRange('headersTimeout', '<= requestTimeout', headersTimeout);
   }

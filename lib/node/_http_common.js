@@ -3,7 +3,13 @@ import { notImplemented } from 'gyre:internal/errors';
 import { methods } from 'gyre:native/http';
 
 function HTTPParser() {
- throw notImplemented('_http_common.HTTPParser');
+  throw notImplemented('_http_common.HTTPParser');
 }
 
-export default { _checkInvalidHeaderChar: hasInvalidCharacter, _checkIsHttpToken: isToken, CRLF: '\r\n', HTTPParser, methods: methods() };
+export default {
+  _checkInvalidHeaderChar: hasInvalidCharacter,
+  _checkIsHttpToken: isToken,
+  CRLF: '\r\n',
+  HTTPParser,
+  methods: methods(),
+};

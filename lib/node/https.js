@@ -7,7 +7,9 @@ const https = {
   createServer: (...args) => new (loadBuiltin('gyre:http/secure_server').Server)(...args),
   /** @param {[unknown, unknown?, unknown?]} args */
   request(...args) {
-    const [options, onResponse] = loadBuiltin('gyre:http/request_options').requestArguments(...args);
+    const [options, onResponse] = loadBuiltin('gyre:http/request_options').requestArguments(
+      ...args,
+    );
     options._defaultAgent = https.globalAgent;
     return new (loadBuiltin('gyre:http/request').ClientRequest)(options, onResponse);
   },
