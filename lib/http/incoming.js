@@ -215,6 +215,14 @@ const methods = {
 };
 
 /** @param {any} message */
+export function endBody(message) {
+  const state = message._readableState;
+  // The usual request has no body and no reader, and so nobody to tell in a tick.
+  if (state.flowing === null && state.length === 0 && !message._consuming) state.ended = true;
+  else message.push(null);
+}
+
+/** @param {any} message */
 function aborterOf(message) {
   if (message[kAborter] == null || message[kAborter] === true) {
     const isAborted = message[kAborter] === true;

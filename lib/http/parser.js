@@ -4,7 +4,7 @@
 import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
-import { kFieldLimit, kFieldText } from 'gyre:http/incoming';
+import { endBody, kFieldLimit, kFieldText } from 'gyre:http/incoming';
 import { invalidArgValue } from 'gyre:internal/errors';
 import { requireBoolean, requireInteger, requireOneOf } from 'gyre:internal/validate';
 import {
@@ -25,6 +25,7 @@ import { now } from 'gyre:native/loop';
 export const METHODS = methods();
 export const MAX_HEADER_SIZE = Number(getOption('max-http-header-size')) || 16384;
 const DEFAULT_FIELD_LIMIT = 1000;
+/** @type {Buffer} */
 const NOTHING = Buffer.alloc(0);
 
 /** What `read` reports of its last step. */
@@ -271,7 +272,7 @@ export class Parser {
     this.waitingSince = null;
     message.complete = true;
     if (trailerText !== '') message.rawTrailers = trailerText.slice(1).split('\n');
-    message.push(null);
+    endBody(message);
     if (this.socket.readableFlowing === false) this.socket.resume();
   }
 }

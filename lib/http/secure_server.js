@@ -1,8 +1,10 @@
 // https.Server.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { callableClass } from 'gyre:http/callable';
 import { serveConnection, serverArguments, serverMethods, setUpServer } from 'gyre:http/server';
-import tls from 'gyre:node/tls';
+
+const tls = loadBuiltin('gyre:node/tls').default;
 
 /**
  * @this {any}
