@@ -27,6 +27,7 @@ void DefineSerializer(Module& module);
 void DefineSignal(Module& module);
 void DefineStdio(Module& module);
 void DefineStream(Module& module);
+void DefineTls(Module& module);
 void DefineUnicode(Module& module);
 void DefineUrl(Module& module);
 void DefineValues(Module& module);
@@ -60,6 +61,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/signal", DefineSignal);
   add("gyre:native/stdio", DefineStdio);
   add("gyre:native/stream", DefineStream);
+  add("gyre:native/tls", DefineTls);
   add("gyre:native/unicode", DefineUnicode);
   add("gyre:native/url", DefineUrl);
   add("gyre:native/values", DefineValues);

@@ -43,11 +43,6 @@ export const MEMBERS = {
     TransformStream TransformStreamDefaultController WritableStream WritableStreamDefaultWriter
     WritableStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy
     TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`,
-  tls: `
-    CLIENT_RENEG_LIMIT{} CLIENT_RENEG_WINDOW{} DEFAULT_CIPHERS{} DEFAULT_ECDH_CURVE{}
-    DEFAULT_MIN_VERSION{} DEFAULT_MAX_VERSION{} getCiphers getCertificateCompressionAlgorithms
-    rootCertificates{} getCACertificates setDefaultCACertificates convertALPNProtocols
-    checkServerIdentity createSecureContext SecureContext TLSSocket Server createServer connect`,
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
   worker_threads: `

@@ -1,0 +1,289 @@
+// tls.TLSSocket: a net.Socket whose handle is a TLS session over another stream.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { Buffer, FastBuffer } from 'gyre:buffer/buffer';
+import { codedError, invalidArgType, notImplemented, outOfRange } from 'gyre:internal/errors';
+import { withOptionalNew } from 'gyre:internal/optional_new';
+import {
+  requireFunction,
+  requireInt32,
+  requireObject,
+  requireString,
+  requireUint32,
+} from 'gyre:internal/validate';
+import { nextTick } from 'gyre:loop/ticks';
+import * as native from 'gyre:native/tls';
+import { normalizeArguments } from 'gyre:net/arguments';
+import { Socket } from 'gyre:net/socket';
+import { kState } from 'gyre:net/socket_state';
+import { NO_BYTES, optionalBuffer, toBytes } from 'gyre:tls/bytes';
+import { toLegacyObject, toLinkedObjects } from 'gyre:tls/certificates';
+import { createSecureContext, SecureContext } from 'gyre:tls/context';
+import { TlsHandle } from 'gyre:tls/handle';
+import { Handshake } from 'gyre:tls/handshake';
+
+const CONNECTING_EVENTS = [
+  'lookup',
+  'connectionAttempt',
+  'connectionAttemptFailed',
+  'connectionAttemptTimeout',
+];
+
+/** @param {import('gyre:tls/certificates').Certificate[]} chain */
+const toX509 = (chain) => loadBuiltin('gyre:tls/x509').fromChain(chain);
+
+/**
+ * @this {any}
+ * @param {unknown} event
+ */
+function logKeysOnDemand(event) {
+  if (event === 'keylog' && this._handle) native.logKeys(this._handle.session);
+}
+
+export class TLSSocket extends Socket {
+  encrypted = true;
+  authorized = false;
+  /** @type {string | null} */
+  authorizationError = null;
+  /** @type {string | false | null} */
+  alpnProtocol = null;
+  /** @type {string | false | null} */
+  servername = null;
+  secureConnecting = true;
+  _secureEstablished = false;
+
+  #handshake;
+  #transport;
+
+  /**
+   * @param {any} [stream] Without one, it makes a socket for `connect`.
+   * @param {any} [given]
+   */
+  constructor(stream, given) {
+    const options = { ...given };
+    if (stream && (typeof stream.on !== 'function' || typeof stream.pause !== 'function')) {
+      throw invalidArgType('socket', ['net.Socket', 'Duplex'], stream);
+    }
+    if (options.pskCallback) throw notImplemented('The TLS option pskCallback');
+    const { highWaterMark, onread, signal } = options;
+    const { noDelay, keepAlive, keepAliveInitialDelay, blockList, typeOfService } = options;
+    const transport =
+      stream || new Socket({ noDelay, keepAlive, keepAliveInitialDelay, blockList, typeOfService });
+    super({
+      allowHalfOpen: (stream || options).allowHalfOpen,
+      noDelay: transport[kState]?.noDelay,
+      highWaterMark,
+      onread,
+      signal,
+    });
+    this._tlsOptions = options;
+    this._requestCert = Boolean(options.requestCert || !options.isServer);
+    this._rejectUnauthorized = options.rejectUnauthorized !== false;
+    this._parent = transport instanceof Socket ? transport : null;
+    this._host = transport._host ?? null;
+    this.server = options.server;
+    this.#transport = transport;
+    this.#handshake = new Handshake(this, options);
+    if (this.destroyed) {
+      transport.destroy();
+      return;
+    }
+    this._attach(
+      /** @type {any} */ (new TlsHandle(this.#handshake.session, transport, this.#handshake)),
+    );
+    this.on('newListener', logKeysOnDemand);
+    if (transport.connecting || (transport instanceof Socket && transport.pending)) {
+      this.#followConnecting(Boolean(stream));
+    }
+    if (options.pauseOnConnect) this.pause();
+    else this.read(0);
+    if (options.isServer) {
+      this._start();
+      return;
+    }
+    if (options.session) this.setSession(options.session);
+    if (options.servername) this.setServername(options.servername);
+  }
+
+  get ssl() {
+    return this._handle;
+  }
+
+  /** @param {...any} args */
+  connect(...args) {
+    if (this.destroyed) throw notImplemented('Connecting a destroyed TLSSocket');
+    const [options, onConnect] = normalizeArguments(args);
+    this._tlsOptions.host ??= options.host;
+    if (onConnect !== null) this.once('connect', onConnect);
+    this.connecting = true;
+    this._unrefTimer();
+    this.#transport.connect(options);
+    this._host = this.#transport._host;
+    return this;
+  }
+
+  /** Begins the handshake, as the first write does too. */
+  _start() {
+    this._handle?.start();
+  }
+
+  /** @param {unknown} name */
+  setServername(name) {
+    requireString(name, 'name');
+    if (this._tlsOptions.isServer) {
+      const message = 'Cannot issue SNI from a TLS server-side socket';
+      throw codedError(Error, 'ERR_TLS_SNI_FROM_SERVER', message);
+    }
+    this._tlsOptions.servername = name;
+    this.#ask((session) => native.setServerName(session, name));
+  }
+
+  /** @param {unknown} encoded */
+  setSession(encoded) {
+    const bytes =
+      typeof encoded === 'string' ? Buffer.from(encoded, 'latin1') : toBytes(encoded, 'session');
+    this.#ask((session) => native.resume(session, bytes));
+  }
+
+  /** @param {unknown} context A `SecureContext`, or the options for one. */
+  setKeyCert(context) {
+    const chosen = context instanceof SecureContext ? context : createSecureContext(context);
+    if (this._tlsOptions.isServer) this.#ask(() => this.#handshake.use(chosen.context));
+  }
+
+  /** @param {unknown} size */
+  setMaxSendFragment(size) {
+    requireInt32(size, 'size');
+    return this.#ask((session) => native.setMaxFragment(session, size)) ?? false;
+  }
+
+  /** @param {unknown} [detailed] */
+  getPeerCertificate(detailed) {
+    return this.#ask((session) => {
+      const chain = native.peerChain(session, Boolean(detailed));
+      return detailed || chain.length === 0 ? toLinkedObjects(chain) : toLegacyObject(chain[0]);
+    });
+  }
+
+  getCertificate() {
+    return this.#ask(
+      (session) => native.ownChain(session).slice(0, 1).map(toLegacyObject)[0] ?? {},
+    );
+  }
+
+  getPeerX509Certificate() {
+    return toX509(this.#ask((session) => native.peerChain(session, true)) ?? []);
+  }
+
+  getX509Certificate() {
+    return toX509(this.#ask(native.ownChain)?.slice(0, 1) ?? []);
+  }
+
+  getCipher() {
+    return this.#ask(native.currentCipher);
+  }
+
+  getEphemeralKeyInfo() {
+    if (this._tlsOptions.isServer) return null;
+    return this.#ask((session) => native.ephemeralKey(session) ?? {});
+  }
+
+  getFinished() {
+    return this.#ask((session) => optionalBuffer(native.finishedMessage(session, false)));
+  }
+
+  getPeerFinished() {
+    return this.#ask((session) => optionalBuffer(native.finishedMessage(session, true)));
+  }
+
+  getProtocol() {
+    return this.#ask(native.protocolVersion);
+  }
+
+  getSession() {
+    return this.#ask((session) => optionalBuffer(native.encodeSession(session)));
+  }
+
+  getSharedSigalgs() {
+    return this.#ask(native.sharedSignatureAlgorithms);
+  }
+
+  getTLSTicket() {
+    return this.#ask((session) => optionalBuffer(native.ticket(session)));
+  }
+
+  isSessionReused() {
+    return this.#ask(native.isResumed);
+  }
+
+  /**
+   * @param {unknown} length
+   * @param {unknown} label
+   * @param {unknown} [context]
+   */
+  exportKeyingMaterial(length, label, context) {
+    requireUint32(length, 'length');
+    if (length === 0) throw outOfRange('length', '>= 1 && <= 4294967295', length);
+    requireString(label, 'label');
+    if (context !== undefined && !ArrayBuffer.isView(context)) {
+      throw invalidArgType('context', ['Buffer', 'TypedArray', 'DataView'], context);
+    }
+    if (!this._secureEstablished || !this._handle) {
+      const message = 'TLS socket connection must be securely established';
+      throw codedError(Error, 'ERR_TLS_INVALID_STATE', message);
+    }
+    const { session } = this.#handshake;
+    const hasContext = context !== undefined;
+    return new FastBuffer(
+      native.exportKey(session, length, label, context ?? NO_BYTES, hasContext),
+    );
+  }
+
+  /** It always is. */
+  disableRenegotiation() {}
+
+  /**
+   * @param {unknown} options
+   * @param {unknown} [callback]
+   */
+  renegotiate(options, callback) {
+    requireObject(options, 'options');
+    if (callback !== undefined) requireFunction(callback, 'callback');
+    if (this.destroyed) return undefined;
+    const message = 'TLS session renegotiation disabled for this socket';
+    if (callback) nextTick(callback, codedError(Error, 'ERR_TLS_RENEGOTIATION_DISABLED', message));
+    return false;
+  }
+
+  enableTrace() {
+    throw notImplemented('tls.TLSSocket.enableTrace');
+  }
+
+  /**
+   * @template T
+   * @param {(session: import('gyre:tls/sender').Session) => T} question
+   * @returns {T | null} Null once destroyed.
+   */
+  #ask(question) {
+    return this._handle ? question(this.#handshake.session) : null;
+  }
+
+  /** @param {boolean} isConnecting */
+  #followConnecting(isConnecting) {
+    const transport = this.#transport;
+    this.connecting = isConnecting;
+    for (const event of CONNECTING_EVENTS) {
+      transport.on(event, (/** @type {unknown[]} */ ...details) => this.emit(event, ...details));
+    }
+    transport.once('connect', () => {
+      if (this.destroyed) return;
+      this.connecting = false;
+      this._host ??= transport._host;
+      this._unrefTimer();
+      this.emit('connect');
+      this.emit('ready');
+    });
+  }
+}
+
+export const PublicTLSSocket = withOptionalNew(TLSSocket);

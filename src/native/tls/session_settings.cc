@@ -1,0 +1,78 @@
+// What lib/ can change about a session before its handshake, or while that waits at the hello.
+
+#include <openssl/err.h>
+#include <openssl/sha.h>
+
+#include <array>
+
+#include "src/native/tls/session.h"
+
+namespace gyre::tls {
+namespace {
+
+Result<void> SetServerName(Session& session, const std::string& name) {
+  ERR_clear_error();
+  if (name.contains('\0') || SSL_set_tlsext_host_name(session.ssl(), name.c_str()) != 1) {
+    return FailOpenSsl("Invalid server name");
+  }
+  return {};
+}
+
+// As in Node, bytes that are no session lead to a full handshake.
+void Resume(Session& session, Bytes encoded) {
+  const unsigned char* der = Unsigned(encoded);
+  const Owned<SSL_SESSION, SSL_SESSION_free> earlier(
+      d2i_SSL_SESSION(nullptr, &der, static_cast<long>(encoded.size())));
+  if (earlier && SSL_in_before(session.ssl()) == 1) SSL_set_session(session.ssl(), earlier.get());
+  ERR_clear_error();
+}
+
+// A resumed session keeps its verdict on the client's certificate. Scoping sessions by `name` stops
+// a client that one host trusts from resuming at another, which has other authorities.
+Result<void> UseContext(Session& session, Context& context, const std::string& name) {
+  ERR_clear_error();
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> scope{};
+  SHA256(Unsigned(name), name.size(), scope.data());
+  if (SSL_set_SSL_CTX(session.ssl(), context.ssl.get()) == nullptr ||
+      SSL_set_session_id_context(session.ssl(), scope.data(), scope.size()) != 1) {
+    return FailOpenSsl();
+  }
+  return {};
+}
+
+void VerifyWith(Session& session, Context& authorities) {
+  SSL_set1_verify_cert_store(session.ssl(), SSL_CTX_get_cert_store(authorities.ssl.get()));
+}
+
+void RequestOcsp(Session& session) {
+  SSL_set_tlsext_status_type(session.ssl(), TLSEXT_STATUSTYPE_ocsp);
+}
+
+void StapleOcsp(Session& session, Bytes response) {
+  if (void* copy = OPENSSL_memdup(Unsigned(response), response.size())) {
+    SSL_set_tlsext_status_ocsp_resp(session.ssl(), copy, static_cast<long>(response.size()));
+  }
+}
+
+bool SetMaxFragment(Session& session, int size) {
+  return SSL_set_max_send_fragment(session.ssl(), size) == 1;
+}
+
+Result<void> OfferProtocols(Session& session, Bytes list) { return session.OfferProtocols(list); }
+void LogKeys(Session& session) { session.LogKeys(); }
+
+}  // namespace
+
+void DefineSessionSettings(Module& module) {
+  module.Harmless<&SetServerName>("setServerName");
+  module.Harmless<&Resume>("resume");
+  module.Harmless<&UseContext>("useContext");
+  module.Harmless<&VerifyWith>("verifyWith");
+  module.Harmless<&RequestOcsp>("requestOcsp");
+  module.Harmless<&StapleOcsp>("stapleOcsp");
+  module.Harmless<&SetMaxFragment>("setMaxFragment");
+  module.Harmless<&OfferProtocols>("offerProtocols");
+  module.Harmless<&LogKeys>("logKeys");
+}
+
+}  // namespace gyre::tls
