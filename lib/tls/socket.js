@@ -62,7 +62,7 @@ export class TLSSocket extends Socket {
   constructor(stream, given) {
     const options = { ...given };
     if (stream && (typeof stream.on !== 'function' || typeof stream.pause !== 'function')) {
-      throw invalidArgType('socket', ['net.Socket', 'Duplex'], stream);
+      throw invalidArgType('socket', 'Duplex', stream);
     }
     if (options.pskCallback) throw notImplemented('The TLS option pskCallback');
     const { highWaterMark, onread, signal } = options;
