@@ -16,3 +16,8 @@ export { emitBeforeExit, emitExitAfterLoop as emitExit, finalExitCode } from 'gy
 export { handleUncaught } from 'gyre:process/uncaught';
 
 export const getQueueState = () => queueState;
+
+/** Called with a termination pending, which V8 notices here. */
+export function awaitTermination() {
+  for (;;);
+}

@@ -27,6 +27,7 @@ class StoredFunction {
   // The callee may destroy this object.
   void Enter(std::span<JsValue> arguments) const;
 
+  [[nodiscard]] bool IsStopping() const { return Runtime::From(isolate_).is_stopping(); }
   [[nodiscard]] v8::Isolate* isolate() const { return isolate_; }
 
  private:
@@ -42,6 +43,7 @@ class Callback : public StoredFunction {
   using StoredFunction::StoredFunction;
 
   void operator()(Result<T> result) const {
+    if (IsStopping()) return;
     const v8::HandleScope handles(isolate());
     std::array<JsValue, 2> arguments{v8::Null(isolate()), {}};
     const bool has_value = result.has_value() && !std::is_void_v<T>;
@@ -64,6 +66,7 @@ class Listener : public StoredFunction {
   using StoredFunction::StoredFunction;
 
   void operator()(Arguments... values) const {
+    if (IsStopping()) return;
     const v8::HandleScope handles(isolate());
     std::array<JsValue, sizeof...(Arguments)> arguments{
         ToJs(isolate(), std::move(values)).ToLocalChecked()...};

@@ -24,6 +24,7 @@ Crossing::End Crossing::Enter(v8::Local<v8::Function> function,
                               std::span<v8::Local<v8::Value>> arguments,
                               v8::Local<v8::Data> async_context) {
   Loop& loop = runtime_.loop();
+  if (runtime_.is_stopping()) return End::kCallThrew;
   if (depth_ == 0) ++loop.queues().crossings;
 
   const TaskId task = loop.current_task();
@@ -50,6 +51,8 @@ bool Crossing::Drain() {
   const bool drained = DrainQueues();
   --depth_;
   loop.Notify(&Observer::OnDrainEnd);
+  // A checkpoint swallows a termination, and there may be JavaScript below this call.
+  if (!drained && runtime_.is_stopping()) runtime_.isolate()->TerminateExecution();
   return drained;
 }
 
@@ -59,7 +62,9 @@ bool Crossing::DrainQueues() {
   for (;;) {
     const v8::HandleScope handles(isolate);
     if (queues.ticks_queued > 0 && !Call(run_ticks_.Get(isolate))) return false;
+    if (runtime_.is_stopping()) return false;
     isolate->PerformMicrotaskCheckpoint();
+    if (runtime_.is_stopping()) return false;
     if (queues.ticks_queued > 0) continue;
     if (queues.rejections_queued == 0) return true;
     if (!Call(report_rejections_.Get(isolate))) return false;
@@ -68,6 +73,7 @@ bool Crossing::DrainQueues() {
 
 bool Crossing::Call(v8::Local<v8::Function> function, std::span<v8::Local<v8::Value>> arguments,
                     v8::Local<v8::Data> async_context) {
+  if (runtime_.is_stopping()) return false;
   v8::Isolate* isolate = runtime_.isolate();
   const v8::Local<v8::Data> outer_context = isolate->GetContinuationPreservedEmbedderDataV2();
   if (!async_context.IsEmpty()) isolate->SetContinuationPreservedEmbedderDataV2(async_context);
@@ -79,7 +85,7 @@ bool Crossing::Call(v8::Local<v8::Function> function, std::span<v8::Local<v8::Va
                                     static_cast<int>(arguments.size()), arguments.data())
                              .IsEmpty();
   // The handlers see the async context of the callback that threw.
-  if (!returned) ReportUncaught(caught.Exception(), caught.Message());
+  if (!returned && !runtime_.is_stopping()) ReportUncaught(caught.Exception(), caught.Message());
   --depth_;
 
   isolate->SetContinuationPreservedEmbedderDataV2(outer_context);
@@ -87,13 +93,15 @@ bool Crossing::Call(v8::Local<v8::Function> function, std::span<v8::Local<v8::Va
 }
 
 void Crossing::ReportUncaught(v8::Local<v8::Value> thrown, v8::Local<v8::Message> message) {
+  if (runtime_.is_stopping()) return;
   v8::Isolate* isolate = runtime_.isolate();
   const v8::TryCatch caught(isolate);
   std::array<v8::Local<v8::Value>, 2> arguments{thrown, v8::Undefined(isolate)};
   if (!ToJs(isolate, ThrowSite::Of(isolate, message)).ToLocal(&arguments[1]) ||
       runtime_.CallHook("handleUncaught", arguments).IsEmpty()) {
+    if (runtime_.is_stopping()) return;
     (void)std::fputs("gyre: an uncaught exception could not be reported\n", stderr);
-    runtime_.Exit(kHandlerFailedExitCode);
+    runtime_.End(kHandlerFailedExitCode);
   }
 }
 

@@ -14,7 +14,8 @@ class Runtime;
 // docs/loop.md has the rules.
 class Crossing {
  public:
-  // A throw that no handler takes ends the process, so these are all handled ones.
+  // A throw that no handler takes ends the process, so these are all handled ones. In a runtime
+  // that is stopping, every call counts as one that threw.
   enum class End : std::uint8_t { kClean, kCallThrew, kDrainThrew };
 
   explicit Crossing(Runtime& runtime) : runtime_(runtime) {}

@@ -48,6 +48,7 @@ void EngineTasks::PostDelayedTaskImpl(Task task, double seconds, const Location&
 }
 
 void EngineTasks::Run(v8::Task& task, const Location& location) {
+  if (runtime_.is_stopping()) return;
   const v8::HandleScope handles(runtime_.isolate());
   const std::string_view label = LabelOf(location);
   Loop& loop = runtime_.loop();

@@ -23,18 +23,30 @@ std::uint64_t UsableMemory() {
 
 }  // namespace
 
-Runtime::Runtime(const Library& library, WithoutContext /*unused*/)
+Runtime::Runtime(const Library& library, std::unique_ptr<Loop> loop, WithoutContext /*unused*/)
     : library_(library),
       engine_tasks_(std::make_shared<EngineTasks>(*this)),
+      loop_(std::move(loop)),
       isolate_(v8::Isolate::Allocate()),
       crossing_(std::make_unique<Crossing>(*this)) {
-  engine_tasks_->inbox().Open(loop_);
+  engine_tasks_->inbox().Open(*loop_);
   isolate_->SetData(0, this);
 }
 
-Runtime::Runtime(const Library& library) : Runtime(library, WithoutContext{}) {
-  v8::Isolate::CreateParams parameters = IsolateParameters();
-  parameters.snapshot_blob = &library.snapshot();
+Runtime::Runtime(const Library& library)
+    : Runtime(library, std::make_unique<Loop>(), WithoutContext{}) {
+  StartFromSnapshot({});
+}
+
+Runtime::Runtime(const Library& library, std::unique_ptr<Loop> loop, const HeapLimits& limits)
+    : Runtime(library, std::move(loop), WithoutContext{}) {
+  is_worker_ = true;
+  StartFromSnapshot(limits);
+}
+
+void Runtime::StartFromSnapshot(const HeapLimits& limits) {
+  v8::Isolate::CreateParams parameters = IsolateParameters(limits);
+  parameters.snapshot_blob = &library_.snapshot();
   v8::Isolate::Initialize(isolate_, parameters);
   isolate_->Enter();
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
@@ -48,8 +60,8 @@ Runtime::Runtime(const Library& library) : Runtime(library, WithoutContext{}) {
   run_immediates_.Reset(isolate_, Hook("runImmediates"));
   crossing_->Start();
   const auto queues = CallHook("getQueueState").ToLocalChecked().As<v8::Float64Array>();
-  loop_.Attach(*this, *static_cast<QueueState*>(queues->Buffer()->Data()));
-  for (const NativeModule& native : library.natives()) {
+  loop_->Attach(*this, *static_cast<QueueState*>(queues->Buffer()->Data()));
+  for (const NativeModule& native : library_.natives()) {
     if (native.on_start != nullptr) native.on_start(*this);
   }
 }
@@ -59,6 +71,9 @@ Runtime::~Runtime() {
   if (snapshot_creator_) {
     snapshot_creator_.reset();
   } else {
+    // Handles and jobs hold V8's handles, so they go first, and without calling back.
+    stop_code_ = 0;
+    loop_->ShutDown();
     ReleaseContext();
     isolate_->Exit();
   }
@@ -66,10 +81,10 @@ Runtime::~Runtime() {
 }
 
 std::string Runtime::MakeSnapshot(const Library& library) {
-  Runtime runtime(library, WithoutContext{});
+  Runtime runtime(library, std::make_unique<Loop>(), WithoutContext{});
   v8::Isolate* isolate = runtime.isolate_;
   v8::SnapshotCreator& creator =
-      runtime.snapshot_creator_.emplace(isolate, runtime.IsolateParameters());
+      runtime.snapshot_creator_.emplace(isolate, runtime.IsolateParameters({}));
   {
     const v8::HandleScope handles(isolate);
     creator.SetDefaultContext(v8::Context::New(isolate));  // What the vm module starts from.
@@ -88,11 +103,15 @@ std::string Runtime::MakeSnapshot(const Library& library) {
   return {blob.data, static_cast<std::size_t>(blob.raw_size)};
 }
 
-v8::Isolate::CreateParams Runtime::IsolateParameters() const {
+v8::Isolate::CreateParams Runtime::IsolateParameters(const HeapLimits& limits) const {
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
   parameters.external_references = library_.external_references();
-  parameters.constraints.ConfigureDefaults(UsableMemory(), 0);
+  v8::ResourceConstraints& sizes = parameters.constraints;
+  sizes.ConfigureDefaults(UsableMemory(), 0);
+  if (limits.young > 0) sizes.set_max_young_generation_size_in_bytes(limits.young);
+  if (limits.old > 0) sizes.set_max_old_generation_size_in_bytes(limits.old);
+  if (limits.code > 0) sizes.set_code_range_size_in_bytes(limits.code);
   return parameters;
 }
 
@@ -128,37 +147,61 @@ v8::Local<v8::Function> Runtime::Hook(std::string_view name) {
 
 v8::MaybeLocal<v8::Value> Runtime::CallHook(std::string_view name,
                                             std::span<v8::Local<v8::Value>> arguments) {
-  return Hook(name)->Call(context(), v8::Undefined(isolate_), static_cast<int>(arguments.size()),
-                          arguments.data());
+  if (isolate_->IsExecutionTerminating()) return {};
+  const v8::Local<v8::Function> hook = Hook(name);
+  // V8 forgets a termination once the stack has unwound.
+  if (is_stopping()) isolate_->TerminateExecution();
+  return hook->Call(context(), v8::Undefined(isolate_), static_cast<int>(arguments.size()),
+                    arguments.data());
 }
 
-void Runtime::Run(v8::Local<v8::Value> launch) {
-  loop_.EnterPhase(Phase::kMain);
+void Runtime::Run(v8::Local<v8::Value> launch) { Exit(RunToEnd(launch)); }
+
+int Runtime::RunToEnd(v8::Local<v8::Value> launch) {
+  loop_->EnterPhase(Phase::kMain);
   EnterProcessHook("start", "script", {&launch, 1});
   do {
     do {
-      loop_.Run();
+      if (is_stopping()) return stop_code_;
+      loop_->Run();
       engine_tasks_->CatchUp();
-    } while (loop_.IsAlive());
-    loop_.EnterPhase(Phase::kExit);
+    } while (loop_->IsAlive());
+    loop_->EnterPhase(Phase::kExit);
     EnterProcessHook("emitBeforeExit", "beforeExit");
-  } while (loop_.IsAlive());
+  } while (loop_->IsAlive());
   EnterProcessHook("emitExit", "exit");
-  Exit(CallHook("finalExitCode").ToLocalChecked().As<v8::Int32>()->Value());
+  const v8::TryCatch caught(isolate_);
+  v8::Local<v8::Value> code;
+  if (is_stopping() || !CallHook("finalExitCode").ToLocal(&code)) return stop_code_;
+  return code.As<v8::Int32>()->Value();
+}
+
+void Runtime::Stop(int code) {
+  if (int none = kNotStopped; !stop_code_.compare_exchange_strong(none, code)) return;
+  isolate_->TerminateExecution();
+  engine_tasks_->inbox().Post([this] { uv_stop(loop_->uv()); });
+}
+
+void Runtime::End(int code) {
+  if (!is_worker_) Exit(code);
+  Stop(code);
+  // V8 acts on a termination only when JavaScript next checks for one.
+  CallHook("awaitTermination");
 }
 
 void Runtime::EnterProcessHook(std::string_view name, std::string_view label,
                                std::span<v8::Local<v8::Value>> arguments) {
+  if (is_stopping()) return;
   const v8::HandleScope handles(isolate_);
-  const TaskId id = loop_.Announce(TaskKind::kProcess, label);
-  const Loop::TaskScope scope(loop_, id);
+  const TaskId id = loop_->Announce(TaskKind::kProcess, label);
+  const Loop::TaskScope scope(*loop_, id);
   // Unlike a callback, these drain even after a throw (core-throw-in-main-with-handler).
   if (crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew) crossing_->Leave();
-  loop_.Notify(&Observer::OnRetired, id);
+  loop_->Notify(&Observer::OnRetired, id);
 }
 
 void Runtime::Exit(int code) {
-  loop_.Notify(&Observer::OnExit, code);
+  loop_->Notify(&Observer::OnExit, code);
   uv_tty_reset_mode();
   _exit(code);
 }
@@ -167,7 +210,8 @@ void Runtime::RunTimers(double now) {
   const v8::HandleScope handles(isolate_);
   v8::Local<v8::Value> argument = v8::Number::New(isolate_, now);
   // After a handled throw the batch goes on, against the same clock.
-  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) != Crossing::End::kClean) {
+  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) != Crossing::End::kClean &&
+         !is_stopping()) {
   }
 }
 
@@ -175,7 +219,7 @@ void Runtime::RunImmediates() {
   const v8::HandleScope handles(isolate_);
   do {
     crossing_->Enter(run_immediates_.Get(isolate_));
-  } while (loop_.queues().immediates_interrupted != 0);
+  } while (loop_->queues().immediates_interrupted != 0 && !is_stopping());
 }
 
 }  // namespace gyre

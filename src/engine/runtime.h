@@ -5,6 +5,8 @@
 #include <v8-isolate.h>
 #include <v8-snapshot.h>
 
+#include <atomic>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,8 +24,17 @@ namespace gyre {
 // An isolate, its context and its loop. Both stay entered on the thread that made the runtime.
 class Runtime final : private Loop::Client {
  public:
+  // In bytes. Zero leaves the choice to V8.
+  struct HeapLimits {
+    std::size_t young = 0;
+    std::size_t old = 0;
+    std::size_t code = 0;
+  };
+
   // Starts from the library's snapshot.
   explicit Runtime(const Library& library);
+  // The same for a worker, whose end is not the end of the process.
+  Runtime(const Library& library, std::unique_ptr<Loop> loop, const HeapLimits& limits);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime() override;
@@ -37,6 +48,18 @@ class Runtime final : private Loop::Client {
   [[noreturn]] void Run(v8::Local<v8::Value> launch);
   // Ends the process at once. Output needs no flushing, and the kernel frees the rest sooner.
   [[noreturn]] void Exit(int code);
+
+  // As `Run`, but returns the exit code.
+  int RunToEnd(v8::Local<v8::Value> launch);
+  // From any thread: cuts the running JavaScript short, lets no more run, and has `RunToEnd`
+  // return. The first code counts.
+  void Stop(int code);
+  // The script's own exit. In a worker it returns, with an exception that nothing can catch.
+  void End(int code);
+  [[nodiscard]] bool is_stopping() const {
+    return stop_code_.load(std::memory_order_relaxed) != kNotStopped;
+  }
+  [[nodiscard]] bool is_worker() const { return is_worker_; }
 
   // An export of lib/boot/hooks.js.
   v8::Local<v8::Function> Hook(std::string_view name);
@@ -57,16 +80,19 @@ class Runtime final : private Loop::Client {
   [[nodiscard]] v8::Local<v8::Context> context() const { return context_.Get(isolate_); }
   [[nodiscard]] const Library& library() const { return library_; }
   [[nodiscard]] const std::shared_ptr<EngineTasks>& engine_tasks() const { return engine_tasks_; }
-  Loop& loop() { return loop_; }
+  Loop& loop() { return *loop_; }
   Crossing& crossing() { return *crossing_; }
 
  private:
   struct WithoutContext {};
 
-  Runtime(const Library& library, WithoutContext);
+  static constexpr int kNotStopped = -1;
+
+  Runtime(const Library& library, std::unique_ptr<Loop> loop, WithoutContext);
 
   static std::size_t NewStateSlot();
-  [[nodiscard]] v8::Isolate::CreateParams IsolateParameters() const;
+  [[nodiscard]] v8::Isolate::CreateParams IsolateParameters(const HeapLimits& limits) const;
+  void StartFromSnapshot(const HeapLimits& limits);
   void EnterContext(v8::Local<v8::Context> context);
   void ReleaseContext();
   void EnterProcessHook(std::string_view name, std::string_view label,
@@ -77,7 +103,9 @@ class Runtime final : private Loop::Client {
 
   const Library& library_;
   std::shared_ptr<EngineTasks> engine_tasks_;
-  Loop loop_;
+  std::unique_ptr<Loop> loop_;
+  std::atomic<int> stop_code_ = kNotStopped;
+  bool is_worker_ = false;
   v8::Isolate* isolate_;
   std::optional<v8::SnapshotCreator> snapshot_creator_;
 

@@ -163,7 +163,7 @@ void ScheduledDriver::BeforePoll() {
     if (MayBlock()) WaitInRealTime();
     return;
   }
-  if (!has_jobs && loop().queues().timer_refs == 0) return;
+  if (!has_jobs && !AwaitsTimer()) return;
 
   const std::optional<Instant> timer = MayBlock() ? NextTimersPhase() : std::nullopt;
   const bool sleeps = MayBlock() && !(timer && timeline_.Compare(*timer, Present()));
@@ -234,7 +234,7 @@ void ScheduledDriver::DeliverJobs() {
 
 // If nothing could run between this poll and the next, the next can give all that this one can.
 bool ScheduledDriver::IsWorthContinuingBatch() {
-  if (loop().queues().immediates_queued > 0) return true;
+  if (loop().queues().immediates_queued > 0 || loop().HasDueHandles()) return true;
   const std::optional<Instant> timer = timers_.NextDeadline();
   return timer && timeline_.Compare(*timer, Present() + max_stall());
 }

@@ -48,7 +48,7 @@ void VirtualTime::BeforePoll() {
   if (!MayBlock()) return;
   if (loop().HasWorkBesidesTimers()) {
     WaitInRealTime();
-  } else if (loop().queues().timer_refs > 0) {
+  } else if (AwaitsTimer()) {
     SleepUntil(loop().queues().timers_due);
   }
 }
@@ -58,7 +58,13 @@ void VirtualTime::ChargeTurn() {
   now_ += CostOfTurn(turns_without_sleep_++);
 }
 
-bool VirtualTime::MayBlock() const { return loop().queues().immediate_refs == 0; }
+bool VirtualTime::MayBlock() const {
+  return loop().queues().immediate_refs == 0 && !loop().HasDueHandles();
+}
+
+bool VirtualTime::AwaitsTimer() const {
+  return std::isfinite(loop().queues().timers_due) && loop().IsAlive();
+}
 
 void VirtualTime::SleepUntil(double time) {
   turns_without_sleep_ = 0;

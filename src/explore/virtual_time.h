@@ -25,6 +25,8 @@ class VirtualTime : public Driver {
   void ChargeTurn();
   // Whether the poll phase would wait, if no timer is due.
   [[nodiscard]] bool MayBlock() const;
+  // Whether there is a timer that the loop will live to see. An idle handle can hold it open too.
+  [[nodiscard]] bool AwaitsTimer() const;
   void SleepUntil(double time);
   void WaitInRealTime();
   void Advance(double milliseconds) { now_ += milliseconds; }

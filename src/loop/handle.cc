@@ -27,6 +27,7 @@ void Handle::OnClosed() {
   NotePhaseOfEvent();
   if (on_closed_) Emit(on_closed_);
   owner.Notify(&Observer::OnRetired, id);
+  owner.local_handles_.erase(this);
   owner.handles_.erase(id);
 }
 

@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include <cstdint>
 #include <functional>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,13 @@ namespace gyre {
 //   static bool Accepts(uv_handle_type type);
 class Handle {
  public:
+  // Where the next event can come from, for a driver that simulates time.
+  enum class Activity : std::uint8_t {
+    kExternal,  // The kernel or another thread, at any time.
+    kIdle,      // Only this thread, which has caused none.
+    kDue,       // It is waiting for the next poll.
+  };
+
   explicit Handle(std::string_view label) : label_(label) {}
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
@@ -31,6 +39,8 @@ class Handle {
   }
 
   virtual uv_handle_t* uv_handle() = 0;
+  // A handle that is external when it is adopted stays so.
+  [[nodiscard]] virtual Activity activity() const { return Activity::kExternal; }
 
   void SetHoldsLoop(bool holds);
   // `on_closed` runs in a close phase, and may be empty. Call this at most once.

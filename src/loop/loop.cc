@@ -1,5 +1,6 @@
 #include "src/loop/loop.h"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -8,10 +9,13 @@
 
 namespace gyre {
 
-Loop::Loop() : driver_(std::make_unique<Driver>(*this)) {
-  if (const int status = uv_loop_init(&uv_); status < 0) {
-    Panic(std::string("cannot create an event loop: ") + uv_strerror(status));
-  }
+Loop::Loop() : Loop(std::nothrow) {
+  if (status_ < 0) Panic(std::string("cannot create an event loop: ") + uv_strerror(status_));
+}
+
+Loop::Loop(std::nothrow_t /*unused*/)
+    : driver_(std::make_unique<Driver>(*this)), status_(uv_loop_init(&uv_)) {
+  if (status_ < 0) return;
   uv_.data = this;
   uv_timer_init(&uv_, &timer_);
   uv_prepare_init(&uv_, &prepare_);
@@ -23,14 +27,30 @@ Loop::Loop() : driver_(std::make_unique<Driver>(*this)) {
 }
 
 Loop::~Loop() {
+  if (status_ < 0) return;
+  ShutDown();
+  uv_loop_close(&uv_);
+}
+
+void Loop::ShutDown() {
+  uv_timer_stop(&timer_);
+  uv_prepare_stop(&prepare_);
+  uv_check_stop(&check_);
+  uv_idle_stop(&idle_);
+  // A turn at a time, since the end of a request can still bring a new handle.
+  while (!handles_.empty() || uv_.active_reqs.count > 0) {
+    for (const auto& [id, handle] : handles_) {
+      if (uv_is_closing(handle->uv_handle()) == 0) handle->Close(nullptr);
+    }
+    uv_run(&uv_, UV_RUN_ONCE);
+  }
   uv_walk(
       &uv_,
       [](uv_handle_t* handle, void* /*unused*/) {
         if (uv_is_closing(handle) == 0) uv_close(handle, nullptr);
       },
       nullptr);
-  uv_run(&uv_, UV_RUN_DEFAULT);
-  uv_loop_close(&uv_);
+  while (IsAlive()) uv_run(&uv_, UV_RUN_DEFAULT);
 }
 
 void Loop::Attach(Client& client, QueueState& queues) {
@@ -44,8 +64,16 @@ void Loop::Run() { uv_run(&uv_, UV_RUN_DEFAULT); }
 
 bool Loop::HasWorkBesidesTimers() const {
   const unsigned own_handles = timers_hold_loop_ && armed_for_ != kNever ? 1 : 0;
-  return uv_.active_reqs.count > 0 || uv_.active_handles > own_handles ||
+  const auto idle_handles = std::ranges::count_if(local_handles_, [](Handle* handle) {
+    return uv_has_ref(handle->uv_handle()) != 0 && handle->activity() == Handle::Activity::kIdle;
+  });
+  return uv_.active_reqs.count > 0 || uv_.active_handles > own_handles + idle_handles ||
          uv_.closing_handles != nullptr;
+}
+
+bool Loop::HasDueHandles() const {
+  return uv_.closing_handles != nullptr ||
+         std::ranges::contains(local_handles_, Handle::Activity::kDue, &Handle::activity);
 }
 
 void Loop::SyncWithQueues() {
@@ -113,7 +141,11 @@ void Loop::Deliver(std::unique_ptr<Job> job) {
 void Loop::AdoptHandle(std::unique_ptr<Handle> handle) {
   handle->uv_handle()->data = handle.get();
   handle->id_ = Announce(TaskKind::kHandle, handle->label());
-  driver_->OnUncontrolledSource(handle->label());
+  if (handle->activity() == Handle::Activity::kExternal) {
+    driver_->OnUncontrolledSource(handle->label());
+  } else {
+    local_handles_.insert(handle.get());
+  }
   const TaskId id = handle->id_;
   handles_.emplace(id, std::move(handle));
 }

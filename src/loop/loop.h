@@ -4,8 +4,10 @@
 
 #include <limits>
 #include <memory>
+#include <new>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -44,6 +46,8 @@ class Loop {
   };
 
   Loop();
+  // Does not panic when descriptors have run out. The loop is usable only if `status` is zero.
+  explicit Loop(std::nothrow_t);
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   ~Loop();
@@ -57,9 +61,13 @@ class Loop {
 
   // Turns until nothing referenced is left.
   void Run();
+  // Closes every handle and waits for the pool jobs. The client hears no more.
+  void ShutDown();
   [[nodiscard]] bool IsAlive() const { return uv_loop_alive(&uv_) != 0; }
-  // Whether a handle, a request or a pool job holds the loop open.
+  // Whether a handle, a request or a pool job holds the loop open. An idle handle is no work.
   [[nodiscard]] bool HasWorkBesidesTimers() const;
+  // Whether a handle is known to have a callback in this turn or the next.
+  [[nodiscard]] bool HasDueHandles() const;
 
   // Makes libuv's handles agree with the queues, after JavaScript may have changed them.
   void SyncWithQueues();
@@ -97,6 +105,7 @@ class Loop {
   Driver& driver() { return *driver_; }
   QueueState& queues() { return *queues_; }
   [[nodiscard]] bool is_observed() const { return !observers_.empty(); }
+  [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] TaskId current_task() const { return current_task_; }
 
@@ -119,9 +128,11 @@ class Loop {
   std::unique_ptr<Driver> driver_;
   std::vector<Observer*> observers_;
   std::unordered_map<TaskId, std::unique_ptr<Handle>> handles_;
+  std::unordered_set<Handle*> local_handles_;  // Those that were not external when adopted.
   Client* client_ = nullptr;
   QueueState* queues_ = nullptr;
 
+  int status_ = 0;
   double armed_for_ = kNever;
   bool timers_hold_loop_ = false;
   bool immediates_hold_loop_ = false;

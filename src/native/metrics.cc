@@ -18,7 +18,8 @@ v8::Local<v8::Object> ToObject(v8::Isolate* isolate, std::initializer_list<Figur
   const v8::Local<v8::Object> object = v8::Object::New(isolate);
   for (const auto& [name, value] : figures) {
     const JsValue number = v8::Number::New(isolate, static_cast<double>(value));
-    object->CreateDataProperty(isolate->GetCurrentContext(), Name(isolate, name), number).Check();
+    std::ignore =
+        object->CreateDataProperty(isolate->GetCurrentContext(), Name(isolate, name), number);
   }
   return object;
 }

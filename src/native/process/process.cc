@@ -57,7 +57,7 @@ int Kill(Loop& loop, int pid, int signal) {
   return uv_kill(pid, signal);
 }
 
-void Exit(Runtime& runtime, int code) { runtime.Exit(code); }
+void Exit(Runtime& runtime, int code) { runtime.End(code); }
 
 void Abort() {
   uv_tty_reset_mode();

@@ -180,6 +180,8 @@ Result<MaybeJsValue> RunScript(Runtime& runtime, JsObject box, std::optional<JsO
   const Watchdog::Verdict verdict = watchdog.Stop();
   if (verdict == Watchdog::Verdict::kFinished) return result;
   runtime.isolate()->CancelTerminateExecution();
+  // That may also have cancelled the end of this worker.
+  if (runtime.is_stopping()) runtime.isolate()->TerminateExecution();
   if (verdict == Watchdog::Verdict::kInterrupted) {
     return Fail(ErrorClass::kError, "ERR_SCRIPT_EXECUTION_INTERRUPTED",
                 "Script execution was interrupted by `SIGINT`");
