@@ -25,14 +25,20 @@ Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configu
 
 /** @type {Record<string, string[]>} Modules, and the exports of each that are globals. */
 const LAZY_GLOBALS = {
+  'gyre:blob/blob': ['Blob'],
+  'gyre:blob/file': ['File'],
   'gyre:buffer/base64': ['atob', 'btoa'],
   'gyre:buffer/buffer': ['Buffer'],
   'gyre:encoding/text_decoder': ['TextDecoder'],
   'gyre:encoding/text_encoder': ['TextEncoder'],
+  'gyre:fetch/classes': ['FormData', 'Headers', 'Request', 'Response'],
+  'gyre:fetch/event_source': ['EventSource'],
   'gyre:fetch/fetch': ['fetch'],
+  'gyre:fetch/web_socket': ['CloseEvent', 'ErrorEvent', 'WebSocket'],
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
   'gyre:perf/performance': ['Performance', 'performance'],
+  'gyre:perf/resource_timing': ['PerformanceResourceTiming'],
   'gyre:url/search_params': ['URLSearchParams'],
   'gyre:url/url': ['URL'],
   'gyre:web/abort': ['AbortController', 'AbortSignal'],
@@ -41,6 +47,13 @@ const LAZY_GLOBALS = {
   'gyre:web/event_target': ['EventTarget'],
   'gyre:web/navigator': ['Navigator', 'navigator'],
   'gyre:web/structured_clone': ['structuredClone'],
+  'gyre:web_streams/classes': [
+    'ByteLengthQueuingStrategy', 'CountQueuingStrategy', 'ReadableByteStreamController', 'ReadableStream',
+    'ReadableStreamBYOBReader', 'ReadableStreamBYOBRequest', 'ReadableStreamDefaultController', 'ReadableStreamDefaultReader',
+    'TransformStream', 'TransformStreamDefaultController', 'WritableStream', 'WritableStreamDefaultController', 'WritableStreamDefaultWriter',
+  ],
+  'gyre:web_streams/compression': ['CompressionStream', 'DecompressionStream'],
+  'gyre:web_streams/text': ['TextDecoderStream', 'TextEncoderStream'],
 };
 
 for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {

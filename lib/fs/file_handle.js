@@ -8,7 +8,7 @@ import * as files from 'gyre:fs/files';
 import * as metadata from 'gyre:fs/metadata';
 import { abortError, promiseOf } from 'gyre:fs/plan';
 import * as transfers from 'gyre:fs/transfers';
-import { codedError, notImplemented } from 'gyre:internal/errors';
+import { codedError } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
 import { requireBuiltin } from 'gyre:modules/builtin_modules';
 import * as native from 'gyre:native/fs';
@@ -69,6 +69,7 @@ export class FileHandle extends EventEmitter {
   #closing;
   /** @type {(() => void) | undefined} */
   #onIdle;
+  #hasWebStream = false;
 
   /**
    * @param {number} fd
@@ -236,8 +237,15 @@ export class FileHandle extends EventEmitter {
     return createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
-  readableWebStream() {
-    throw notImplemented('FileHandle.readableWebStream');
+  /** @param {unknown} [options] */
+  readableWebStream(options = {}) {
+    const refuse = (/** @type {string} */ state) =>
+      codedError(Error, 'ERR_INVALID_STATE', `Invalid state: The FileHandle is ${state}`);
+    if (this.#fd === CLOSED) throw refuse('closed');
+    if (this.#closing !== undefined) throw refuse('closing');
+    if (this.#hasWebStream) throw refuse('locked');
+    this.#hasWebStream = true;
+    return loadBuiltin('gyre:fs/web_stream').readableWebStream(this, options);
   }
 }
 

@@ -1,7 +1,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
 import { MAX_LENGTH } from 'gyre:buffer/memory';
-import { notImplemented, outOfRange } from 'gyre:internal/errors';
+import { outOfRange } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
 import { requireNumber } from 'gyre:internal/validate';
 import { MAX_STRING_LENGTH } from 'gyre:native/buffer';
@@ -20,24 +20,13 @@ const buffer = {
     if (!(value >= 0)) throw outOfRange('INSPECT_MAX_BYTES', '>= 0', value);
     loadBuiltin('gyre:buffer/inspect').inspectSettings.maxBytes = value;
   },
-
-  Blob: class Blob {
-    constructor() {
-      throw notImplemented('buffer.Blob');
-    }
-  },
-  File: class File {
-    constructor() {
-      throw notImplemented('buffer.File');
-    }
-  },
-  resolveObjectURL() {
-    throw notImplemented('buffer.resolveObjectURL');
-  },
 };
 
 /** @type {Record<string, string[]>} */
 const LAZY_EXPORTS = {
+  'gyre:blob/blob': ['Blob'],
+  'gyre:blob/file': ['File'],
+  'gyre:blob/object_urls': ['resolveObjectURL'],
   'gyre:buffer/base64': ['atob', 'btoa'],
   'gyre:buffer/examine': ['isUtf8', 'isAscii', 'isLatin1'],
   'gyre:buffer/transcode': ['transcode'],

@@ -60,12 +60,8 @@ const functions = {
   watchFile: (path, options, listener) =>
     loadBuiltin('gyre:fs/watch_file').watchFile(path, options, listener),
   unwatchFile: (path, listener) => loadBuiltin('gyre:fs/watch_file').unwatchFile(path, listener),
-  openAsBlob() {
-    throw notImplemented('fs.openAsBlob');
-  },
-  openAsBlobSync() {
-    throw notImplemented('fs.openAsBlobSync');
-  },
+  openAsBlob: (path, options) => Promise.resolve(functions.openAsBlobSync(path, options)),
+  openAsBlobSync: (path, options) => loadBuiltin('gyre:fs/blob').openAsBlob(path, options),
   Utf8Stream: function Utf8Stream() {
     throw notImplemented('fs.Utf8Stream');
   },

@@ -25,6 +25,7 @@ defineLazyExports(perfHooks, {
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/histogram': ['createHistogram', 'monitorEventLoopDelay'],
   'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
+  'gyre:perf/resource_timing': ['PerformanceResourceTiming'],
   'gyre:perf/timerify': ['timerify'],
 });
 

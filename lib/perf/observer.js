@@ -17,7 +17,7 @@ import { customInspect, defineInterface, inspectFields } from 'gyre:web/interfac
 
 /** @import { PerformanceEntry } from 'gyre:perf/entries' */
 
-const SUPPORTED_TYPES = Object.freeze(['function', 'mark', 'measure']);
+const SUPPORTED_TYPES = Object.freeze(['function', 'mark', 'measure', 'resource']);
 
 export class PerformanceObserverEntryList {
   #entries;

@@ -4,10 +4,10 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { illegalConstructor, missingArgs, notImplemented } from 'gyre:internal/errors';
-import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { defineLazy } from 'gyre:internal/properties';
 import { now } from 'gyre:native/loop';
 import { wallClockOrigin } from 'gyre:native/metrics';
-import { EventTarget } from 'gyre:web/event_target';
+import { defineEventHandler, EventTarget } from 'gyre:web/event_target';
 import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 const kInternal = Symbol('kInternal');
@@ -105,12 +105,9 @@ Object.defineProperty(prototype, 'nodeTiming', {
   },
   configurable: true,
 });
-for (const name of ['clearResourceTimings', 'markResourceTiming', 'setResourceTimingBufferSize']) {
-  defineValues(prototype, {
-    [name]() {
-      throw notImplemented(`performance.${name}`);
-    },
-  });
+for (const name of /** @type {const} */ (['clearResourceTimings', 'markResourceTiming', 'setResourceTimingBufferSize'])) {
+  defineLazy(prototype, name, () => loadBuiltin('gyre:perf/resource_timing')[name], false);
 }
+defineEventHandler(prototype, 'resourcetimingbufferfull');
 
 export const performance = new Performance(kInternal);

@@ -33,7 +33,6 @@ class Store {
     const namesakes = this.byName.get(entry.name);
     if (namesakes === undefined) this.byName.set(entry.name, [entry]);
     else namesakes.push(entry);
-    announce(entry);
 
     if (this.all.size <= LEAK_THRESHOLD || this.#hasWarned) return;
     this.#hasWarned = true;
@@ -61,6 +60,7 @@ class Store {
 
 const marks = new Store();
 const measures = new Store();
+export const resources = new Store();
 
 /** @type {Set<(entry: PerformanceEntry) => void>} One for each connected observer. */
 export const entryListeners = new Set();
@@ -75,7 +75,7 @@ export function announce(entry) {
  * @param {string | undefined} type
  */
 export function findEntries(name, type) {
-  return selectEntries([...marks.find(name), ...measures.find(name)], name, type);
+  return selectEntries([...marks.find(name), ...measures.find(name), ...resources.find(name)], name, type);
 }
 
 /** @param {unknown} name */
@@ -95,6 +95,7 @@ export function clearMeasures(name) {
 export function mark(name, options) {
   const entry = new PerformanceMark(name, options);
   marks.add(entry);
+  announce(entry);
   return entry;
 }
 
@@ -146,5 +147,6 @@ export function measure(name, startOrOptions, endMark) {
   const timing = { name, entryType: 'measure', startTime, duration: endTime - startTime };
   const entry = new PerformanceMeasure(kInternal, timing, copyDetail(detail));
   measures.add(entry);
+  announce(entry);
   return entry;
 }

@@ -1,7 +1,8 @@
 // The stream classes, with the members that readable-stream leaves to its index file or lacks.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
-import { AbortError, illegalConstructor, notImplemented } from 'gyre:internal/errors';
+import { AbortError, illegalConstructor } from 'gyre:internal/errors';
 import { defineValues } from 'gyre:internal/properties';
 import { loadPart } from 'gyre:stream/parts';
 
@@ -52,10 +53,9 @@ Writable.prototype[Symbol.asyncDispose] = async function asyncDispose() {
 // Unlike the readable side's, it fails the writes that are still waiting.
 Duplex.prototype.destroy = Writable.prototype.destroy;
 
-for (const Class of [Readable, Writable, Duplex]) {
-  for (const name of ['fromWeb', 'toWeb']) {
-    Class[name] = () => {
-      throw notImplemented(`stream.${Class.name}.${name}`);
-    };
-  }
+for (const [name, Class] of Object.entries({ Readable, Writable, Duplex })) {
+  /** @type {(stream: unknown, options?: unknown) => unknown} */
+  Class.fromWeb = (stream, options) => loadBuiltin('gyre:web_streams/from_web')[/** @type {'toDuplex'} */ (`to${name}`)](stream, options);
+  /** @type {(stream: unknown, options?: unknown) => unknown} */
+  Class.toWeb = (stream, options) => loadBuiltin('gyre:web_streams/to_web')[/** @type {'fromDuplex'} */ (`from${name}`)](stream, options);
 }

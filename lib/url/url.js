@@ -3,7 +3,7 @@
 // The WHATWG URL. ada parses; an instance keeps the href and slices its parts from it.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { missingArgs, notImplemented } from 'gyre:internal/errors';
+import { missingArgs } from 'gyre:internal/errors';
 import * as ada from 'gyre:native/url';
 import { customInspect, defineInterface, inspectFields, refuseCloning } from 'gyre:web/interface';
 
@@ -257,14 +257,15 @@ export class URL {
     return ada.canParse(`${url}`, toBase(base));
   }
 
-  /** @param {unknown} _blob */
-  static createObjectURL(_blob) {
-    throw notImplemented('URL.createObjectURL');
+  /** @param {unknown} blob */
+  static createObjectURL(blob) {
+    return loadBuiltin('gyre:blob/object_urls').createObjectURL(blob);
   }
 
-  /** @param {unknown} _url */
-  static revokeObjectURL(_url) {
-    throw notImplemented('URL.revokeObjectURL');
+  /** @param {unknown} url */
+  static revokeObjectURL(url) {
+    if (arguments.length === 0) throw missingArgs('url');
+    loadBuiltin('gyre:blob/object_urls').revokeObjectURL(url);
   }
 }
 

@@ -6,7 +6,7 @@ import { requireUint32 } from 'gyre:internal/validate';
 import { clearTimeout, setTimeout } from 'gyre:loop/timers';
 import { Event, stateOf } from 'gyre:web/event';
 import { defineEventHandler, dispatch, EventTarget, targetStateOf } from 'gyre:web/event_target';
-import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+import { behind, customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 const kInternal = Symbol('kInternal');
 
@@ -138,8 +138,10 @@ export class AbortSignal extends EventTarget {
   #state = new SignalState();
 
   static {
-    findState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+    findState = (value) => {
+      if (typeof value !== 'object' || value === null) return undefined;
+      return #state in value ? value.#state : findState(behind(value));
+    };
   }
 
   /** @param {unknown} [key] */

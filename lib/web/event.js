@@ -3,7 +3,7 @@
 import { invalidThis, missingArgs } from 'gyre:internal/errors';
 import { requireObject } from 'gyre:internal/validate';
 import { now } from 'gyre:native/loop';
-import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+import { behind, customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 
@@ -19,6 +19,8 @@ class EventState {
   stopsPropagation = false;
   stopsListeners = false;
   timeStamp = now();
+  /** @type {unknown} Defined for a CustomEvent alone. */
+  detail;
 
   /**
    * @param {unknown} type
@@ -49,8 +51,10 @@ export class Event {
   #state;
 
   static {
-    findState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+    findState = (value) => {
+      if (typeof value !== 'object' || value === null) return undefined;
+      return #state in value ? value.#state : findState(behind(value));
+    };
   }
 
   /**
@@ -163,8 +167,6 @@ export class Event {
 defineInterface(Event, PHASES);
 
 export class CustomEvent extends Event {
-  #detail;
-
   /**
    * @param {string} type
    * @param {EventInit & { detail?: unknown }} [options]
@@ -172,12 +174,13 @@ export class CustomEvent extends Event {
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     super(type, options);
-    this.#detail = options?.detail ?? null;
+    stateOf(this).detail = options?.detail ?? null;
   }
 
   get detail() {
-    if (!(isEvent(this) && #detail in this)) throw invalidThis('CustomEvent');
-    return this.#detail;
+    const detail = findState(this)?.detail;
+    if (detail === undefined) throw invalidThis('CustomEvent');
+    return detail;
   }
 }
 defineInterface(CustomEvent);

@@ -9,7 +9,7 @@ import { codedError, invalidArgType, invalidThis, missingArgs } from 'gyre:inter
 import { requireObject, requireOptionalSignal } from 'gyre:internal/validate';
 import { emitWarning } from 'gyre:process/warnings';
 import { isEvent, stateOf } from 'gyre:web/event';
-import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
+import { behind, customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 /**
  * @typedef {object} Registration
@@ -181,8 +181,10 @@ export class EventTarget {
   #state = new TargetState();
 
   static {
-    findState = (value) =>
-      typeof value === 'object' && value !== null && #state in value ? value.#state : undefined;
+    findState = (value) => {
+      if (typeof value !== 'object' || value === null) return undefined;
+      return #state in value ? value.#state : findState(behind(value));
+    };
   }
 
   /**
@@ -281,27 +283,26 @@ defineInterface(EventTarget);
  * @param {string} type
  */
 export function defineEventHandler(prototype, type) {
-  /** @type {WeakMap<EventTarget, Function>} */
+  /** @type {WeakMap<TargetState, Function>} */
   const handlers = new WeakMap();
   const { addEventListener } = EventTarget.prototype;
 
   /** @type {(this: EventTarget, event: unknown) => unknown} */
   function callHandler(event) {
-    return handlers.get(this)?.call(this, event);
+    return handlers.get(targetStateOf(this))?.call(this, event);
   }
 
   Object.defineProperty(prototype, `on${type}`, {
     get() {
-      targetStateOf(this);
-      return handlers.get(this) ?? null;
+      return handlers.get(targetStateOf(this)) ?? null;
     },
     set(handler) {
       if (typeof handler === 'function') {
         addEventListener.call(this, type, callHandler);
-        handlers.set(this, handler);
+        handlers.set(targetStateOf(this), handler);
       } else {
         targetStateOf(this).remove(type, callHandler, false);
-        handlers.delete(this);
+        handlers.delete(targetStateOf(this));
       }
     },
     enumerable: true,

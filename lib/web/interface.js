@@ -1,6 +1,7 @@
 // What Web IDL asks of a class, beyond what `class` gives.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { openProxy } from 'gyre:native/values';
 
 export const customInspect = Symbol.for('nodejs.util.inspect.custom');
 
@@ -26,6 +27,13 @@ export function defineInterface(Class, constants = {}) {
 }
 
 /**
+ * The object that `value` stands for: a proxy's target, or else its prototype. Node's web classes
+ * take either as a receiver, and private fields are found through neither.
+ * @param {object} value
+ */
+export const behind = (value) => openProxy(value)?.target ?? Object.getPrototypeOf(value);
+
+/**
  * The result of a custom inspection that shows `fields` as if they were the object's own.
  * @param {object} object
  * @param {object} fields
@@ -46,4 +54,17 @@ export function inspectFields(object, fields, depth, options, name = object.cons
  */
 export function refuseCloning(Class) {
   Object.defineProperty(Class.prototype, cloneSelf, { value: undefined });
+}
+
+/**
+ * Has instances inspected as the class's name and some fields.
+ * @param {Function} Class
+ * @param {(object: any) => object} fieldsOf
+ */
+export function defineInspection({ name, prototype }, fieldsOf) {
+  /** @type {(this: object, depth: number, options: object) => string} */
+  function value(depth, options) {
+    return depth < 0 ? `[${name}]` : inspectFields(this, fieldsOf(this), depth, options, name);
+  }
+  Object.defineProperty(prototype, customInspect, { value, writable: true, configurable: true });
 }

@@ -3,7 +3,7 @@
 // Usage: pack_vendor.mjs BUNDLES PACK
 
 import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { requireVendor, VENDOR_FOLDER } from './packages.mjs';
 import { writeSourcePack } from './source_pack.mjs';
@@ -70,12 +70,15 @@ function readPatched(path, patches) {
  * @param {Recipe} recipe
  */
 function addFiles(name, { folder, files, replacements }) {
-  const specifierOf = (/** @type {string} */ file) => `gyre:vendor/${name}/${basename(file)}`;
+  const specifierOf = (/** @type {string} */ file) =>
+    `gyre:vendor/${name}/${file.replaceAll('../', '')}`;
   for (const [file, patches] of Object.entries(files)) {
     const path = join(VENDOR_FOLDER, 'node_modules', folder, `${file}.js`);
     const code = readPatched(path, patches).replace(/\brequire\('([^']+)'\)/g, (_, request) => {
-      const target = request.startsWith('.') ? join(dirname(file), request) : request;
-      const found = target in files ? `${specifierOf(target)}#default` : replacements[target];
+      const isRelative = request.startsWith('.');
+      const target = isRelative ? join(dirname(file), request.replace(/\.js$/, '')) : request;
+      const own = [target, `${target}/index`].find((candidate) => candidate in files);
+      const found = own === undefined ? replacements[target] : `${specifierOf(own)}#default`;
       if (found === undefined) throw new Error(`${path}: nothing stands in for ${target}`);
       const [specifier, member] = found.split('#');
       return `$load('${specifier}').${member}`;

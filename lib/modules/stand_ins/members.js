@@ -37,12 +37,6 @@ export const MEMBERS = {
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   'inspector/promises': `
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
-  'stream/web': `
-    ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
-    ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
-    TransformStream TransformStreamDefaultController WritableStream WritableStreamDefaultWriter
-    WritableStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy
-    TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`,
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
   worker_threads: `

@@ -1,6 +1,6 @@
+import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
 import { TextDecoder } from 'gyre:encoding/text_decoder';
-import { notImplemented } from 'gyre:internal/errors';
 
 /** @typedef {AsyncIterable<any>} Source */
 
@@ -39,9 +39,9 @@ async function buffer(stream) {
   return Buffer.from(await arrayBuffer(stream));
 }
 
-/** @param {Source} _stream */
-async function blob(_stream) {
-  throw notImplemented('stream/consumers.blob');
+/** @param {Source} stream */
+async function blob(stream) {
+  return new (loadBuiltin('gyre:blob/blob').Blob)(await Array.fromAsync(stream));
 }
 
 /** @param {Source} stream */

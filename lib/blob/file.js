@@ -1,0 +1,47 @@
+// biome-ignore-all lint/complexity/noArguments: Web IDL tells a missing argument from undefined.
+
+import { Blob } from 'gyre:blob/blob';
+import { invalidThis, missingArgs } from 'gyre:internal/errors';
+import { cloneSelf, defineInspection, defineInterface } from 'gyre:web/interface';
+
+const kDetails = Symbol('kDetails');
+
+/**
+ * @param {any} file
+ * @returns {{ name: string, lastModified: number }}
+ */
+function detailsOf(file) {
+  if (file?.[kDetails] === undefined) throw invalidThis('File');
+  return file[kDetails];
+}
+
+export class File extends Blob {
+  /**
+   * @param {unknown} parts
+   * @param {unknown} name
+   * @param {any} [options]
+   */
+  constructor(parts, name, options = undefined) {
+    if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
+    super(parts, options);
+    const { lastModified = Date.now() } = options ?? {};
+    this[kDetails] = { name: `${name}`.toWellFormed(), lastModified: +lastModified || 0 };
+  }
+
+  get name() {
+    return detailsOf(this).name;
+  }
+
+  get lastModified() {
+    return detailsOf(this).lastModified;
+  }
+
+  /** @returns {File} */
+  [cloneSelf]() {
+    const { name, lastModified } = detailsOf(this);
+    const copy = super[cloneSelf]();
+    return new File([copy], name, { type: copy.type, lastModified });
+  }
+}
+defineInterface(File);
+defineInspection(File, ({ size, type, name, lastModified }) => ({ size, type, name, lastModified }));

@@ -1,0 +1,78 @@
+// Blobs that read a file when they are used, and fail if it has changed by then.
+
+import { blobOf } from 'gyre:blob/blob';
+import { Contents } from 'gyre:blob/contents';
+import { requireObject, requireString } from 'gyre:internal/validate';
+import fs from 'gyre:node/fs';
+import { DOMException } from 'gyre:web/dom_exception';
+
+/** The file is opened anew for each chunk, so that an abandoned stream holds no descriptor. */
+const CHUNK_SIZE = 256 * 1024;
+const MAX_READ = 2 ** 30;
+
+const { realpathSync, statSync } = fs;
+const { open } = fs.promises;
+
+/** @param {import('node:fs').Stats} stats */
+const versionOf = ({ size, mtimeMs }) => `${size} ${mtimeMs}`;
+
+export class FileRange {
+  /**
+   * @param {{ path: Uint8Array, version: string }} file
+   * @param {number} start
+   * @param {number} length
+   */
+  constructor(file, start, length) {
+    this.file = file;
+    this.start = start;
+    this.length = length;
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  subarray(from, to) {
+    return new FileRange(this.file, this.start + from, to - from);
+  }
+
+  /** @param {Uint8Array} target */
+  async readInto(target, offset = 0) {
+    let handle;
+    try {
+      handle = await open(this.file.path);
+      for (let filled = 0; filled < target.length; ) {
+        const wanted = Math.min(target.length - filled, MAX_READ);
+        const { bytesRead } = await handle.read(target, filled, wanted, this.start + offset + filled);
+        if (bytesRead === 0) throw new Error('The file has shrunk');
+        filled += bytesRead;
+      }
+      if (versionOf(await handle.stat()) !== this.file.version) throw new Error('The file has changed');
+    } catch (cause) {
+      throw new DOMException('The blob could not be read', { name: 'NotReadableError', cause });
+    } finally {
+      await handle?.close();
+    }
+  }
+
+  async *chunks() {
+    for (let offset = 0; offset < this.length; offset += CHUNK_SIZE) {
+      const chunk = new Uint8Array(Math.min(CHUNK_SIZE, this.length - offset));
+      await this.readInto(chunk, offset);
+      yield chunk;
+    }
+  }
+}
+
+/**
+ * @param {unknown} path
+ * @param {unknown} [options]
+ */
+export function openAsBlob(path, options = {}) {
+  requireObject(options, 'options');
+  const type = options.type || '';
+  requireString(type, 'options.type');
+  const stats = statSync(path);
+  const file = { path: realpathSync.native(path, 'buffer'), version: versionOf(stats) };
+  return blobOf(new Contents([new FileRange(file, 0, stats.size)], type));
+}
