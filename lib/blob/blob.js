@@ -48,12 +48,15 @@ function toPart(part) {
  * @returns {import('gyre:blob/contents').Piece | import('gyre:blob/contents').Piece[]}
  */
 function piecesOf(part, hasNativeEndings) {
-  if (typeof part === 'string') return encoder.encode(hasNativeEndings ? part.replace(/\r\n?/g, '\n') : part);
+  if (typeof part === 'string')
+    return encoder.encode(hasNativeEndings ? part.replace(/\r\n?/g, '\n') : part);
   if (isBlob(part)) return contentsOf(part).pieces;
   const isView = ArrayBuffer.isView(part);
   // A detached buffer is empty, but cannot be viewed.
   if ((isView ? part.buffer : part).byteLength === 0) return [];
-  return (isView ? new Uint8Array(part.buffer, part.byteOffset, part.byteLength) : new Uint8Array(part)).slice();
+  return (
+    isView ? new Uint8Array(part.buffer, part.byteOffset, part.byteLength) : new Uint8Array(part)
+  ).slice();
 }
 
 /**
@@ -68,6 +71,9 @@ function toOffset(index, size) {
 }
 
 export class Blob {
+  /** @type {Contents} */
+  [kContents];
+
   /**
    * @param {any} [parts]
    * @param {any} [options]
@@ -82,7 +88,8 @@ export class Blob {
     }
     const { endings = 'transparent' } = options ?? {};
     const style = `${endings}`;
-    if (style !== 'transparent' && style !== 'native') throw invalidArgValue('options.endings', style);
+    if (style !== 'transparent' && style !== 'native')
+      throw invalidArgValue('options.endings', style);
     const pieces = converted.flatMap((part) => piecesOf(part, style === 'native'));
     this[kContents] = new Contents(pieces, toType(options?.type));
   }
@@ -130,7 +137,11 @@ export class Blob {
   [cloneSelf]() {
     const contents = contentsOf(this);
     if (contents.pieces.every((piece) => piece instanceof Uint8Array)) return blobOf(contents);
-    throw codedError(TypeError, 'ERR_INVALID_STATE', 'Invalid state: File-backed Blobs are not cloneable');
+    throw codedError(
+      TypeError,
+      'ERR_INVALID_STATE',
+      'Invalid state: File-backed Blobs are not cloneable',
+    );
   }
 }
 defineInterface(Blob);

@@ -16,6 +16,9 @@ function detailsOf(file) {
 }
 
 export class File extends Blob {
+  /** @type {{ name: string, lastModified: number }} */
+  [kDetails];
+
   /**
    * @param {unknown} parts
    * @param {unknown} name
@@ -44,4 +47,9 @@ export class File extends Blob {
   }
 }
 defineInterface(File);
-defineInspection(File, ({ size, type, name, lastModified }) => ({ size, type, name, lastModified }));
+defineInspection(File, ({ size, type, name, lastModified }) => ({
+  size,
+  type,
+  name,
+  lastModified,
+}));

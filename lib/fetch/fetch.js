@@ -24,6 +24,7 @@ export function fetch(input, init = undefined) {
  * @returns {never}
  */
 function blameCaller(error) {
-  if (error instanceof Error && Object.isExtensible(error)) Error.captureStackTrace(error, blameCaller);
+  if (error instanceof Error && Object.isExtensible(error))
+    Error.captureStackTrace(error, blameCaller);
   throw error;
 }

@@ -12,7 +12,9 @@ export function assert(value, message = 'undici failed a check of its own') {
   if (!value) loadBuiltin('gyre:node/assert').default.fail(message);
 }
 
-export const features = { runtimeFeatures: { has: (/** @type {string} */ name) => name === 'crypto' } };
+export const features = {
+  runtimeFeatures: { has: (/** @type {string} */ name) => name === 'crypto' },
+};
 
 export const maxHeaderSize = () => 16384;
 
@@ -20,13 +22,15 @@ export const perfHooks = {
   performance: {
     now,
     /** @type {typeof import('gyre:perf/resource_timing').markResourceTiming} */
-    markResourceTiming: (...args) => loadBuiltin('gyre:perf/resource_timing').markResourceTiming(...args),
+    markResourceTiming: (...args) =>
+      loadBuiltin('gyre:perf/resource_timing').markResourceTiming(...args),
   },
 };
 
 export const webStreams = {
   /** @type {(stream: unknown, copies: boolean) => unknown} */
-  ReadableStreamTee: (stream, copies) => loadBuiltin('gyre:web_streams/tee').ReadableStreamTee(stream, copies),
+  ReadableStreamTee: (stream, copies) =>
+    loadBuiltin('gyre:web_streams/tee').ReadableStreamTee(stream, copies),
 };
 
 export const workerThreads = {

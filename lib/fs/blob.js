@@ -6,8 +6,8 @@ import { requireObject, requireString } from 'gyre:internal/validate';
 import fs from 'gyre:node/fs';
 import { DOMException } from 'gyre:web/dom_exception';
 
-/** The file is opened anew for each chunk, so that an abandoned stream holds no descriptor. */
-const CHUNK_SIZE = 256 * 1024;
+const MIN_CHUNK = 64 * 1024;
+const MAX_CHUNK = 1024 * 1024;
 const MAX_READ = 2 ** 30;
 
 const { realpathSync, statSync } = fs;
@@ -43,11 +43,17 @@ export class FileRange {
       handle = await open(this.file.path);
       for (let filled = 0; filled < target.length; ) {
         const wanted = Math.min(target.length - filled, MAX_READ);
-        const { bytesRead } = await handle.read(target, filled, wanted, this.start + offset + filled);
+        const { bytesRead } = await handle.read(
+          target,
+          filled,
+          wanted,
+          this.start + offset + filled,
+        );
         if (bytesRead === 0) throw new Error('The file has shrunk');
         filled += bytesRead;
       }
-      if (versionOf(await handle.stat()) !== this.file.version) throw new Error('The file has changed');
+      if (versionOf(await handle.stat()) !== this.file.version)
+        throw new Error('The file has changed');
     } catch (cause) {
       throw new DOMException('The blob could not be read', { name: 'NotReadableError', cause });
     } finally {
@@ -55,10 +61,13 @@ export class FileRange {
     }
   }
 
+  /** Each chunk opens the file anew, so that an abandoned stream holds no descriptor. */
   async *chunks() {
-    for (let offset = 0; offset < this.length; offset += CHUNK_SIZE) {
-      const chunk = new Uint8Array(Math.min(CHUNK_SIZE, this.length - offset));
+    for (let offset = 0; offset < this.length; ) {
+      const size = Math.min(Math.max(offset, MIN_CHUNK), MAX_CHUNK, this.length - offset);
+      const chunk = new Uint8Array(size);
       await this.readInto(chunk, offset);
+      offset += size;
       yield chunk;
     }
   }

@@ -16,7 +16,10 @@ export function readableWebStream(handle, options) {
   const { type = 'bytes', autoClose = false } = options;
   requireBoolean(autoClose, 'options.autoClose');
   if (type !== 'bytes') {
-    emitWarning('A non-"bytes" options.type has no effect. A byte-oriented steam is always created.', 'ExperimentalWarning');
+    emitWarning(
+      'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.',
+      'ExperimentalWarning',
+    );
   }
 
   /** @type {any} */

@@ -105,7 +105,11 @@ Object.defineProperty(prototype, 'nodeTiming', {
   },
   configurable: true,
 });
-for (const name of /** @type {const} */ (['clearResourceTimings', 'markResourceTiming', 'setResourceTimingBufferSize'])) {
+for (const name of /** @type {const} */ ([
+  'clearResourceTimings',
+  'markResourceTiming',
+  'setResourceTimingBufferSize',
+])) {
   defineLazy(prototype, name, () => loadBuiltin('gyre:perf/resource_timing')[name], false);
 }
 defineEventHandler(prototype, 'resourcetimingbufferfull');

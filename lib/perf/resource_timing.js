@@ -33,11 +33,13 @@ const FIELDS = {
   domainLookupEnd: ({ timing }) => timing.finalConnectionTimingInfo?.domainLookupEndTime,
   connectStart: ({ timing }) => timing.finalConnectionTimingInfo?.connectionStartTime,
   connectEnd: ({ timing }) => timing.finalConnectionTimingInfo?.connectionEndTime,
-  secureConnectionStart: ({ timing }) => timing.finalConnectionTimingInfo?.secureConnectionStartTime,
+  secureConnectionStart: ({ timing }) =>
+    timing.finalConnectionTimingInfo?.secureConnectionStartTime,
   requestStart: ({ timing }) => timing.finalNetworkRequestStartTime,
   finalResponseHeadersStart: ({ timing }) => timing.finalNetworkResponseStartTime,
   firstInterimResponseStart: ({ timing }) => timing.firstInterimNetworkResponseStartTime ?? 0,
-  responseStart: ({ timing }) => timing.firstInterimNetworkResponseStartTime || timing.finalNetworkResponseStartTime,
+  responseStart: ({ timing }) =>
+    timing.firstInterimNetworkResponseStartTime || timing.finalNetworkResponseStartTime,
   responseEnd: ({ timing }) => timing.endTime,
   transferSize({ timing, cacheMode }) {
     if (cacheMode === 'local') return 0;
@@ -90,7 +92,8 @@ const overflow = [];
 function offerOverflow() {
   const { performance } = loadBuiltin('gyre:perf/performance');
   while (overflow.length > 0) {
-    if (resources.all.size >= capacity) dispatch(performance, new Event('resourcetimingbufferfull'));
+    if (resources.all.size >= capacity)
+      dispatch(performance, new Event('resourcetimingbufferfull'));
     const room = capacity - resources.all.size;
     if (room <= 0) overflow.length = 0;
     for (const entry of overflow.splice(0, room)) resources.add(entry);
@@ -106,7 +109,16 @@ function offerOverflow() {
  * @param {Fetched['body']} body
  * @param {number} status
  */
-export function markResourceTiming(timing, name, initiatorType, _global, cacheMode, body, status, deliveryType = '') {
+export function markResourceTiming(
+  timing,
+  name,
+  initiatorType,
+  _global,
+  cacheMode,
+  body,
+  status,
+  deliveryType = '',
+) {
   const { startTime, endTime } = timing;
   const entry = new PerformanceResourceTiming(
     kInternal,

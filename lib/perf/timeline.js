@@ -75,7 +75,11 @@ export function announce(entry) {
  * @param {string | undefined} type
  */
 export function findEntries(name, type) {
-  return selectEntries([...marks.find(name), ...measures.find(name), ...resources.find(name)], name, type);
+  return selectEntries(
+    [...marks.find(name), ...measures.find(name), ...resources.find(name)],
+    name,
+    type,
+  );
 }
 
 /** @param {unknown} name */

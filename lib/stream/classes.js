@@ -55,7 +55,15 @@ Duplex.prototype.destroy = Writable.prototype.destroy;
 
 for (const [name, Class] of Object.entries({ Readable, Writable, Duplex })) {
   /** @type {(stream: unknown, options?: unknown) => unknown} */
-  Class.fromWeb = (stream, options) => loadBuiltin('gyre:web_streams/from_web')[/** @type {'toDuplex'} */ (`to${name}`)](stream, options);
+  Class.fromWeb = (stream, options) =>
+    loadBuiltin('gyre:web_streams/from_web')[/** @type {'toDuplex'} */ (`to${name}`)](
+      stream,
+      options,
+    );
   /** @type {(stream: unknown, options?: unknown) => unknown} */
-  Class.toWeb = (stream, options) => loadBuiltin('gyre:web_streams/to_web')[/** @type {'fromDuplex'} */ (`from${name}`)](stream, options);
+  Class.toWeb = (stream, options) =>
+    loadBuiltin('gyre:web_streams/to_web')[/** @type {'fromDuplex'} */ (`from${name}`)](
+      stream,
+      options,
+    );
 }

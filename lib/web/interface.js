@@ -1,6 +1,7 @@
 // What Web IDL asks of a class, beyond what `class` gives.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidThis } from 'gyre:internal/errors';
 import { openProxy } from 'gyre:native/values';
 
 export const customInspect = Symbol.for('nodejs.util.inspect.custom');
@@ -64,6 +65,7 @@ export function refuseCloning(Class) {
 export function defineInspection({ name, prototype }, fieldsOf) {
   /** @type {(this: object, depth: number, options: object) => string} */
   function value(depth, options) {
+    if (!Object.prototype.isPrototypeOf.call(prototype, this)) throw invalidThis(name);
     return depth < 0 ? `[${name}]` : inspectFields(this, fieldsOf(this), depth, options, name);
   }
   Object.defineProperty(prototype, customInspect, { value, writable: true, configurable: true });

@@ -3,7 +3,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineValues } from 'gyre:internal/properties';
-import { defineInspection, refuseCloning } from 'gyre:web/interface';
+import { customInspect, defineInspection, refuseCloning } from 'gyre:web/interface';
 import { endingOf, slots } from 'gyre:web_streams/glue';
 
 /** @type {any} */
@@ -69,6 +69,21 @@ exposeToNodeStreams(WritableStream, slots.writableStreamController, {
 });
 for (const Class of [ReadableStream, WritableStream, TransformStream]) refuseCloning(Class);
 
+const iteratorPrototype = Object.getPrototypeOf(new ReadableStream().values());
+const asyncIteratorPrototype = Object.getPrototypeOf(
+  Object.getPrototypeOf(async function* () {}).prototype,
+);
+Object.setPrototypeOf(iteratorPrototype, asyncIteratorPrototype);
+Object.defineProperty(iteratorPrototype, Symbol.toStringTag, {
+  value: 'ReadableStream AsyncIterator',
+  configurable: true,
+});
+defineValues(iteratorPrototype, {
+  [customInspect]: () => 'Object [ReadableStream AsyncIterator] {}',
+});
+// An early draft's, which the standard has dropped.
+delete WritableStreamDefaultController.prototype.abortReason;
+
 /** @type {Record<string, (object: any) => object>} */
 const SHOWN_FIELDS = {
   ByteLengthQueuingStrategy: ({ highWaterMark }) => ({ highWaterMark }),
@@ -99,9 +114,13 @@ const SHOWN_FIELDS = {
     writable: stream.writable,
     backpressure: stream[slots.backpressure],
   }),
-  TransformStreamDefaultController: (controller) => ({ stream: controller._controlledTransformStream }),
+  TransformStreamDefaultController: (controller) => ({
+    stream: controller._controlledTransformStream,
+  }),
   WritableStream: (stream) => ({ locked: stream.locked, state: stream[slots.state] }),
-  WritableStreamDefaultController: (controller) => ({ stream: controller._controlledWritableStream }),
+  WritableStreamDefaultController: (controller) => ({
+    stream: controller._controlledWritableStream,
+  }),
   WritableStreamDefaultWriter: (writer) => ({
     stream: writer._ownerWritableStream,
     close: writer.closed,

@@ -16,7 +16,10 @@ const STATES = [
   [/already-closing/, 'Failure to close WritableStream'],
   [/closing or closed|not in the writable state/, 'WritableStream is closed'],
   [/^the destination/, 'Destination WritableStream is closed'],
-  [/^The stream is not in a state|close it again|closed or draining/, 'Controller is already closed'],
+  [
+    /^The stream is not in a state|close it again|closed or draining/,
+    'Controller is already closed',
+  ],
   [/not in the readable state/, 'ReadableStream is already closed'],
   [/^Readable side/, 'Unable to enqueue'],
   [/^TransformStream terminated/, 'TransformStream has been terminated'],
@@ -46,6 +49,8 @@ export function translate(Base, message) {
   if (receiver !== null) return invalidThis(receiver[1]);
   const state = STATES.find(([pattern]) => pattern.test(message))?.[1];
   if (state !== undefined) return codedError(Base, 'ERR_INVALID_STATE', `Invalid state: ${state}`);
-  const code = message.includes('enumeration') ? undefined : CODES.find(([pattern]) => pattern.test(message))?.[1];
+  const code = message.includes('enumeration')
+    ? undefined
+    : CODES.find(([pattern]) => pattern.test(message))?.[1];
   return codedError(Base, code ?? 'ERR_INVALID_ARG_VALUE', message);
 }

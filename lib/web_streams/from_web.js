@@ -78,14 +78,16 @@ function writingTo(web) {
   const side = new Side(web.getWriter());
   const writer = side.lock;
   /** @param {{ chunk: unknown }[]} batch */
-  const writeAll = (batch) => writer.ready.then(() => Promise.all(batch.map(({ chunk }) => writer.write(chunk))));
+  const writeAll = (batch) =>
+    writer.ready.then(() => Promise.all(batch.map(({ chunk }) => writer.write(chunk))));
   return {
     methods: {
       /** @type {(chunk: unknown, encoding: string, callback: Callback) => void} */
       write: (chunk, _encoding, callback) => report(writeAll([{ chunk }]), callback),
       /** @type {(batch: { chunk: unknown }[], callback: Callback) => void} */
       writev: (batch, callback) => report(writeAll(batch), callback),
-      final: (/** @type {Callback} */ callback) => (side.isOver ? callback() : report(writer.close(), callback)),
+      final: (/** @type {Callback} */ callback) =>
+        side.isOver ? callback() : report(writer.close(), callback),
     },
     attach: (/** @type {any} */ stream) =>
       side.follow(stream, () => {
@@ -110,7 +112,9 @@ function assemble(Class, options, sides) {
     if (stopping.length === 0) callback(error);
     else report(Promise.all(stopping), (failure) => callback(error ?? failure));
   }
-  const stream = new Class(Object.assign(options, ...sides.map((side) => side.methods), { destroy }));
+  const stream = new Class(
+    Object.assign(options, ...sides.map((side) => side.methods), { destroy }),
+  );
   for (const side of sides) side.attach(stream);
   return stream;
 }
@@ -118,8 +122,16 @@ function assemble(Class, options, sides) {
 /** @param {unknown} options */
 function toStreamOptions(options) {
   requireObject(options, 'options');
-  const { highWaterMark, encoding, objectMode = false, decodeStrings = true, allowHalfOpen = false, signal } = options;
-  if (encoding !== undefined && !Buffer.isEncoding(encoding)) throw invalidArgValue('options.encoding', encoding);
+  const {
+    highWaterMark,
+    encoding,
+    objectMode = false,
+    decodeStrings = true,
+    allowHalfOpen = false,
+    signal,
+  } = options;
+  if (encoding !== undefined && !Buffer.isEncoding(encoding))
+    throw invalidArgValue('options.encoding', encoding);
   requireBoolean(objectMode, 'options.objectMode');
   requireBoolean(decodeStrings, 'options.decodeStrings');
   return { highWaterMark, encoding, objectMode, decodeStrings, allowHalfOpen, signal };
@@ -150,7 +162,9 @@ export function toWritable(web, options = {}) {
 export function toDuplex(pair = {}, options = {}) {
   requireObject(pair, 'pair');
   const { readable, writable } = pair;
-  if (!isReadableStream(readable)) throw invalidArgType('pair.readable', 'ReadableStream', readable);
-  if (!isWritableStream(writable)) throw invalidArgType('pair.writable', 'WritableStream', writable);
+  if (!isReadableStream(readable))
+    throw invalidArgType('pair.readable', 'ReadableStream', readable);
+  if (!isWritableStream(writable))
+    throw invalidArgType('pair.writable', 'WritableStream', writable);
   return assemble(Duplex, toStreamOptions(options), [writingTo(writable), readingFrom(readable)]);
 }

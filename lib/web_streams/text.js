@@ -54,7 +54,11 @@ export class TextEncoderStream {
   }
 }
 defineInterface(TextEncoderStream);
-defineInspection(TextEncoderStream, ({ encoding, readable, writable }) => ({ encoding, readable, writable }));
+defineInspection(TextEncoderStream, ({ encoding, readable, writable }) => ({
+  encoding,
+  readable,
+  writable,
+}));
 
 export class TextDecoderStream {
   #decoder;
@@ -69,7 +73,8 @@ export class TextDecoderStream {
     this.#decoder = decoder;
     this.#pair = converting(
       (chunk) => {
-        if (chunk === undefined) throw invalidArgType('chunk', ['ArrayBuffer', 'ArrayBufferView'], chunk);
+        if (chunk === undefined)
+          throw invalidArgType('chunk', ['ArrayBuffer', 'ArrayBufferView'], chunk);
         return decoder.decode(chunk, { stream: true });
       },
       () => decoder.decode(),
@@ -97,4 +102,10 @@ export class TextDecoderStream {
   }
 }
 defineInterface(TextDecoderStream);
-defineInspection(TextDecoderStream, ({ encoding, fatal, ignoreBOM, readable, writable }) => ({ encoding, fatal, ignoreBOM, readable, writable }));
+defineInspection(TextDecoderStream, ({ encoding, fatal, ignoreBOM, readable, writable }) => ({
+  encoding,
+  fatal,
+  ignoreBOM,
+  readable,
+  writable,
+}));

@@ -47,7 +47,9 @@ export function fromReadable(stream, options = {}, toFailure = unchanged) {
   const { type } = options;
   if (type !== undefined) requireOneOf(type, 'options.type', ['bytes', undefined]);
   const { readableObjectMode: hasObjects, readableHighWaterMark: highWaterMark } = stream;
-  const strategy = options.strategy ?? (hasObjects || type ? { highWaterMark } : { highWaterMark, size: sizeInBytes });
+  const strategy =
+    options.strategy ??
+    (hasObjects || type ? { highWaterMark } : { highWaterMark, size: sizeInBytes });
 
   /** @type {any} */
   let controller;
@@ -81,7 +83,9 @@ export function fromReadable(stream, options = {}, toFailure = unchanged) {
   stream.pause().on('data', (/** @type {any} */ chunk) => {
     if (isOver) return;
     // A copy, since a Buffer may share its memory with others and a reader may transfer it.
-    controller.enqueue(Buffer.isBuffer(chunk) && (type || !hasObjects) ? new Uint8Array(chunk) : chunk);
+    controller.enqueue(
+      Buffer.isBuffer(chunk) && (type || !hasObjects) ? new Uint8Array(chunk) : chunk,
+    );
     if (controller.desiredSize <= 0) stream.pause();
   });
   return web;
@@ -128,7 +132,9 @@ export function fromWritable(stream, _options = {}, toFailure = unchanged, toChu
     write(/** @type {unknown} */ given) {
       try {
         const chunk = toChunk(given);
-        const hasRoom = stream.write(!hasObjects && isAnyArrayBuffer(chunk) ? new Uint8Array(chunk) : chunk);
+        const hasRoom = stream.write(
+          !hasObjects && isAnyArrayBuffer(chunk) ? new Uint8Array(chunk) : chunk,
+        );
         if (hasRoom) return undefined;
       } catch (error) {
         destroyer(stream, error);
@@ -144,7 +150,10 @@ export function fromWritable(stream, _options = {}, toFailure = unchanged, toChu
       return ended.promise;
     },
   };
-  return new WritableStream(sink, hasObjects ? { highWaterMark } : { highWaterMark, size: sizeInBytes });
+  return new WritableStream(
+    sink,
+    hasObjects ? { highWaterMark } : { highWaterMark, size: sizeInBytes },
+  );
 }
 
 /**
@@ -157,5 +166,8 @@ export function fromDuplex(duplex, options = {}) {
   }
   requireObject(options, 'options');
   const writable = fromWritable(duplex);
-  return { readable: fromReadable(duplex, { type: options.readableType ?? options.type }), writable };
+  return {
+    readable: fromReadable(duplex, { type: options.readableType ?? options.type }),
+    writable,
+  };
 }

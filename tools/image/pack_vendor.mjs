@@ -74,15 +74,18 @@ function addFiles(name, { folder, files, replacements }) {
     `gyre:vendor/${name}/${file.replaceAll('../', '')}`;
   for (const [file, patches] of Object.entries(files)) {
     const path = join(VENDOR_FOLDER, 'node_modules', folder, `${file}.js`);
-    const code = readPatched(path, patches).replace(/\brequire\('([^']+)'\)/g, (_, request) => {
-      const isRelative = request.startsWith('.');
-      const target = isRelative ? join(dirname(file), request.replace(/\.js$/, '')) : request;
-      const own = [target, `${target}/index`].find((candidate) => candidate in files);
-      const found = own === undefined ? replacements[target] : `${specifierOf(own)}#default`;
-      if (found === undefined) throw new Error(`${path}: nothing stands in for ${target}`);
-      const [specifier, member] = found.split('#');
-      return `$load('${specifier}').${member}`;
-    });
+    const code = readPatched(path, patches).replace(
+      /\brequire\(['"]([^'"]+)['"]\)/g,
+      (_, request) => {
+        const isRelative = request.startsWith('.');
+        const target = isRelative ? join(dirname(file), request.replace(/\.js$/, '')) : request;
+        const own = [target, `${target}/index`].find((candidate) => candidate in files);
+        const found = own === undefined ? replacements[target] : `${specifierOf(own)}#default`;
+        if (found === undefined) throw new Error(`${path}: nothing stands in for ${target}`);
+        const [specifier, member] = found.split('#');
+        return `$load('${specifier}').${member}`;
+      },
+    );
     const { code: compact } = esbuild.transformSync(code, {
       legalComments: 'none',
       minifySyntax: true,

@@ -1,7 +1,9 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineLazyExports } from 'gyre:internal/properties';
 
-const { isByteStream, isReadableStream, isWritableStream, ...web } = loadBuiltin('gyre:web_streams/classes');
+const { isByteStream, isReadableStream, isWritableStream, ...web } = loadBuiltin(
+  'gyre:web_streams/classes',
+);
 
 defineLazyExports(web, {
   'gyre:web_streams/compression': ['CompressionStream', 'DecompressionStream'],
