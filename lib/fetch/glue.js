@@ -16,7 +16,7 @@ export const features = {
   runtimeFeatures: { has: (/** @type {string} */ name) => name === 'crypto' },
 };
 
-export const maxHeaderSize = () => 16384;
+export const maxHeaderSize = () => loadBuiltin('gyre:http/parser').MAX_HEADER_SIZE;
 
 export const perfHooks = {
   performance: {

@@ -12,7 +12,7 @@ const target = new Proxy(new EventTarget(), {});
 target.addEventListener('ping', function (event) {
   console.log(this === target, event.target === target, event.detail);
 });
-target.dispatchEvent(new Proxy(new CustomEvent('ping', { detail: 1 }), {}));
+target.dispatchEvent(new CustomEvent('ping', { detail: 1 }));
 
 try {
   EventTarget.prototype.dispatchEvent.call(new Proxy({}, {}), new Event('ping'));
