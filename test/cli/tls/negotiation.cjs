@@ -1,0 +1,80 @@
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const tls = require('node:tls');
+const { connect, dial, exchange, identity, read, run, serve } = require('./support.cjs');
+
+async function ask(server, options, question) {
+  const socket = await connect(server, options);
+  const answer = question(socket);
+  await exchange(socket);
+  return answer;
+}
+
+const peerName = (socket) => socket.getPeerCertificate().subject.CN;
+
+run({
+  async 'the server name picks the certificate'() {
+    const added = await serve();
+    added.addContext('*.wild.test', identity('wild'));
+    const context = tls.createSecureContext(identity('wild'));
+    const asked = await serve({
+      SNICallback: (name, done) => setImmediate(done, null, name === 'localhost' ? null : context),
+    });
+    for (const server of [added, asked]) {
+      assert.equal(await ask(server, { servername: 'a.wild.test' }, peerName), 'wild');
+      assert.equal(await ask(server, { servername: 'localhost' }, peerName), 'server');
+      assert.equal(await ask(server, {}, peerName), 'server');
+    }
+  },
+
+  async 'ALPN follows the server'() {
+    const listed = await serve({ ALPNProtocols: ['b', 'a'] });
+    const asked = await serve({ ALPNCallback: ({ protocols }) => protocols[1] });
+    for (const server of [listed, asked]) {
+      const chosen = (socket) => socket.alpnProtocol;
+      assert.equal(await ask(server, { ALPNProtocols: ['a', 'b'] }, chosen), 'b');
+      assert.equal(await ask(server, {}, chosen), false);
+      const code = 'ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL';
+      await assert.rejects(connect(server, { ALPNProtocols: ['c'] }), { code });
+    }
+  },
+
+  async 'versions and ciphers'() {
+    const server = await serve();
+    const agreed = (socket) => `${socket.getProtocol()} ${socket.getCipher().name}`;
+    const ciphers = 'ECDHE-ECDSA-CHACHA20-POLY1305';
+    assert.equal(await ask(server, {}, agreed), 'TLSv1.3 TLS_AES_256_GCM_SHA384');
+    assert.equal(
+      await ask(server, { ciphers: 'TLS_AES_128_GCM_SHA256' }, agreed),
+      'TLSv1.3 TLS_AES_128_GCM_SHA256',
+    );
+    assert.equal(
+      await ask(server, { ciphers, maxVersion: 'TLSv1.2' }, agreed),
+      `TLSv1.2 ${ciphers}`,
+    );
+    const old = { minVersion: 'TLSv1', maxVersion: 'TLSv1.1', ciphers: 'ALL@SECLEVEL=0' };
+    await assert.rejects(connect(server, old), { code: 'ERR_SSL_TLSV1_ALERT_PROTOCOL_VERSION' });
+    assert.throws(() => tls.createSecureContext({ ciphers: 'x' }), {
+      code: 'ERR_SSL_NO_CIPHER_MATCH',
+    });
+  },
+
+  async 'the chain, keying material, key log and stapled response'() {
+    const server = await serve({}, (socket) => {
+      socket.resume().end(socket.exportKeyingMaterial(16, 'label').toString('hex'));
+    });
+    server.on('OCSPRequest', (_certificate, _issuer, done) => done(null, read('response.der')));
+    const socket = dial(server, { requestOCSP: true });
+    const events = ['OCSPResponse', 'keylog', 'secureConnect'].map((name) => once(socket, name));
+    const [[response], [line]] = await Promise.all(events);
+    assert.deepEqual(response, read('response.der'));
+    assert.match(String(line), /^\w+_SECRET \w+ \w+\n$/);
+    const { subjectaltname, issuerCertificate: root } = socket.getPeerCertificate(true);
+    assert.equal(subjectaltname, 'DNS:localhost, IP Address:127.0.0.1');
+    assert.equal(root.subject.CN, 'ca');
+    assert.equal(root.issuerCertificate, root);
+    assert.equal(socket.getPeerX509Certificate().subject, 'CN=server');
+    const key = socket.exportKeyingMaterial(16, 'label').toString('hex');
+    assert.equal(await exchange(socket), key);
+  },
+});
