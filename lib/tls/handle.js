@@ -4,6 +4,7 @@
 import { Buffer, FastBuffer } from 'gyre:buffer/buffer';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/tls';
+import { StreamHandle } from 'gyre:net/handle';
 import { Socket } from 'gyre:net/socket';
 import { NO_BYTES } from 'gyre:tls/bytes';
 import { withReason } from 'gyre:tls/errors';
@@ -24,6 +25,14 @@ import { takeOver } from 'gyre:tls/transport';
 
 const ignore = () => {};
 
+/**
+ * Whether a read is ours alone, and large enough to be worth freeing before a collection would.
+ * @param {Buffer} data
+ * @param {unknown} wire
+ */
+const isDisposable = (data, wire) =>
+  data.length > 8192 && data.length === data.buffer.byteLength && wire instanceof StreamHandle;
+
 export class TlsHandle {
   /** @type {(data: Buffer) => void} */
   onData = ignore;
@@ -40,6 +49,8 @@ export class TlsHandle {
   #inbox = [];
   /** @type {Buffer | undefined} Plaintext that has not been delivered. */
   #undelivered;
+  /** @type {Buffer | undefined} */
+  #disposable;
   #readLimit = Number.POSITIVE_INFINITY;
   #status = 0;
   #isStarted = false;
@@ -222,6 +233,7 @@ export class TlsHandle {
     if (this.#hasEnded) return;
     this.transport._unrefTimer?.();
     this.#inbox.push(data);
+    if (isDisposable(data, this.#sender.wire)) this.#disposable = data;
     this.#run();
   }
 
@@ -280,6 +292,7 @@ export class TlsHandle {
     try {
       const memory = native.receive(session, input);
       if (memory !== undefined) this.#undelivered = new FastBuffer(memory);
+      if (input === this.#disposable) /** @type {ArrayBuffer} */ (input.buffer).transfer(0);
     } catch (error) {
       // The alert that tells the peer why.
       this.#sender.flush();

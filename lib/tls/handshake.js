@@ -15,9 +15,14 @@ import { checkServerIdentity, findMismatch } from 'gyre:tls/identity';
 
 /** @typedef {ReturnType<typeof native.takeHello>} Hello */
 
+/** @type {WeakMap<object, { host: unknown, check: unknown }>} What each ticket's server passed. */
+const passedChecks = new WeakMap();
+
 export class Handshake {
   #socket;
   #options;
+  /** @type {any} The session that the script asked to resume. */
+  offered;
 
   /**
    * @param {any} socket
@@ -90,7 +95,9 @@ export class Handshake {
   onTickets() {
     const socket = this.#socket;
     for (const ticket of native.takeTickets(this.session, socket.listenerCount('session') > 0)) {
-      socket.emit('session', new FastBuffer(ticket));
+      const encoded = new FastBuffer(ticket);
+      if (socket.authorized) passedChecks.set(encoded, this.#identityCheck());
+      socket.emit('session', encoded);
     }
   }
 
@@ -198,8 +205,17 @@ export class Handshake {
     return codedError(Error, 'ERR_TLS_DH_PARAM_SIZE', message);
   }
 
+  #identityCheck() {
+    const { servername, host, checkServerIdentity: check } = this.#options;
+    return {
+      host: servername || host || this.#socket._host || 'localhost',
+      check: check ?? defaults.checkServerIdentity,
+    };
+  }
+
   /**
-   * Why the peer is not authorized. A resumed session is checked too: it may be another host's.
+   * Why the peer is not authorized. A resumed session may be another host's, so it is checked
+   * again unless it is known to have passed the same check.
    * @returns {any}
    */
   #doubt() {
@@ -208,8 +224,9 @@ export class Handshake {
     if (!socket._requestCert) return undefined;
     const untrusted = native.verifyError(this.session);
     if (untrusted !== undefined || options.isServer) return untrusted;
-    const host = options.servername || options.host || socket._host || 'localhost';
-    const check = options.checkServerIdentity ?? defaults.checkServerIdentity;
+    const { host, check } = this.#identityCheck();
+    const passed = native.isResumed(this.session) ? passedChecks.get(this.offered) : undefined;
+    if (passed !== undefined && passed.host === host && passed.check === check) return undefined;
     if (check === checkServerIdentity) {
       const [leaf] = native.peerChain(this.session, false);
       if (findMismatch(String(host), identityOf(leaf)) === undefined) return undefined;

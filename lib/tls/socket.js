@@ -142,7 +142,7 @@ export class TLSSocket extends Socket {
   setSession(encoded) {
     const bytes =
       typeof encoded === 'string' ? Buffer.from(encoded, 'latin1') : toBytes(encoded, 'session');
-    this.#ask((session) => native.resume(session, bytes));
+    if (this.#ask((session) => native.resume(session, bytes))) this.#handshake.offered = encoded;
   }
 
   /** @param {unknown} context A `SecureContext`, or the options for one. */

@@ -19,12 +19,13 @@ Result<void> SetServerName(Session& session, const std::string& name) {
 }
 
 // As in Node, bytes that are no session lead to a full handshake.
-void Resume(Session& session, Bytes encoded) {
+bool Resume(Session& session, Bytes encoded) {
   const unsigned char* der = Unsigned(encoded);
   const Owned<SSL_SESSION, SSL_SESSION_free> earlier(
       d2i_SSL_SESSION(nullptr, &der, static_cast<long>(encoded.size())));
-  if (earlier && SSL_in_before(session.ssl()) == 1) SSL_set_session(session.ssl(), earlier.get());
+  const bool is_offered = earlier && SSL_in_before(session.ssl()) == 1 && SSL_set_session(session.ssl(), earlier.get()) == 1;
   ERR_clear_error();
+  return is_offered;
 }
 
 // A resumed session keeps its verdict on the client's certificate. Scoping sessions by `name` stops

@@ -128,6 +128,17 @@ run({
     }
   },
 
+  async 'a check that a session has passed is not repeated'() {
+    const server = await serve();
+    let checks = 0;
+    const checkServerIdentity = () => void checks++;
+    const session = await lastSession(dial(server, { checkServerIdentity }));
+    await exchange(dial(server, { checkServerIdentity, session }));
+    assert.equal(checks, 1);
+    await exchange(dial(server, { checkServerIdentity, session, servername: 'other.test' }));
+    assert.equal(checks, 2);
+  },
+
   async 'a session does not vouch for another host, nor for a client elsewhere'() {
     const server = await serve({ requestCert: true, ca });
     server.addContext('*.wild.test', { ...identity('wild'), ca: read('stranger.pem') });
