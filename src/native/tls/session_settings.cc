@@ -23,7 +23,8 @@ bool Resume(Session& session, Bytes encoded) {
   const unsigned char* der = Unsigned(encoded);
   const Owned<SSL_SESSION, SSL_SESSION_free> earlier(
       d2i_SSL_SESSION(nullptr, &der, static_cast<long>(encoded.size())));
-  const bool is_offered = earlier && SSL_in_before(session.ssl()) == 1 && SSL_set_session(session.ssl(), earlier.get()) == 1;
+  const bool is_offered = earlier && SSL_in_before(session.ssl()) == 1 &&
+                          SSL_set_session(session.ssl(), earlier.get()) == 1;
   ERR_clear_error();
   return is_offered;
 }
