@@ -1,5 +1,6 @@
 // net.Server.
 
+import { channel } from 'gyre:diagnostics/channel';
 import { captureRejectionSymbol, EventEmitter } from 'gyre:events/emitter';
 import { addAbortListener } from 'gyre:events/listeners';
 import { errnoError } from 'gyre:internal/errno';
@@ -8,6 +9,7 @@ import { withOptionalNew } from 'gyre:internal/optional_new';
 import { requireNumber, requireOptionalSignal } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import { isPath, normalizeArguments, systemLookup, toBlockList } from 'gyre:net/arguments';
+import { unwrapHandle } from 'gyre:net/bound_socket';
 import { toPort } from 'gyre:net/ip';
 import { listenOnDescriptor, listenOnPath, listenOnPort, startListening } from 'gyre:net/listen';
 import { Socket } from 'gyre:net/socket';
@@ -16,6 +18,11 @@ import { keepAliveDelayOf, kState } from 'gyre:net/socket_state';
 import { loadPart } from 'gyre:stream/parts';
 
 const { getDefaultHighWaterMark } = loadPart('state');
+
+const accepted = channel('net.server.socket');
+const [listenStarted, listenEnded, listenFailed] = ['asyncStart', 'asyncEnd', 'error'].map((name) =>
+  channel(`tracing:net.server.listen:${name}`),
+);
 
 /** Such an address cannot be bound without naming an interface. */
 const LINK_LOCAL = /^fe[89ab].:[^%]*$/i;
@@ -44,9 +51,10 @@ export class Server extends Base {
       const message = 'Listen method has been called more than once without closing.';
       throw codedError(Error, 'ERR_SERVER_ALREADY_LISTEN', message);
     }
+    if (listenStarted.hasSubscribers) listenStarted.publish({ server: this, options });
     if (onListening !== null) this.once('listening', onListening);
     const backlog = Number(options.backlog) || Number(args[1]) || Number(args[2]) || 0;
-    const source = options._handle ?? options.handle ?? options;
+    const source = unwrapHandle(options._handle ?? options.handle ?? options);
     closeOnAbort(this, options.signal);
     this._listeningId++;
 
@@ -54,6 +62,7 @@ export class Server extends Base {
     const isAnyPort = args.length === 0 || typeof args[0] === 'function';
     const port = isAnyPort || ('port' in options && options.port == null) ? 0 : options.port;
     if (source instanceof TcpHandle || source instanceof UnixHandle) {
+      this._pipeName = source instanceof UnixHandle ? source.path : undefined;
       serve(this, startListening(source, 0, backlog, null));
     } else if (typeof source.fd === 'number' && source.fd >= 0) {
       serve(this, listenOnDescriptor(source.fd, backlog));
@@ -193,6 +202,7 @@ function listenOnHost(server, port, backlog, options) {
  */
 function serve(server, handle) {
   if (handle instanceof Error) {
+    if (listenFailed.hasSubscribers) listenFailed.publish({ server, error: handle });
     nextTick(() => server.emit('error', handle));
     return;
   }
@@ -201,6 +211,7 @@ function serve(server, handle) {
     if (status < 0) server.emit('error', errnoError(status, 'accept'));
     else admit(server, client);
   };
+  if (listenEnded.hasSubscribers) listenEnded.publish({ server });
   if (server._unref) handle.unref();
   nextTick(() => server._handle && server.emit('listening'));
 }
@@ -234,6 +245,7 @@ function admit(server, handle) {
   socket.server = server;
   socket._server = server;
   server.emit('connection', socket);
+  if (accepted.hasSubscribers) accepted.publish({ socket });
 }
 
 /** @param {TcpHandle | UnixHandle} handle */

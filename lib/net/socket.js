@@ -2,6 +2,7 @@
 // made without one and get it later, by `connect` or `_attach`.
 
 import { Buffer } from 'gyre:buffer/buffer';
+import { channel } from 'gyre:diagnostics/channel';
 import { errnoError } from 'gyre:internal/errno';
 import { codedError, invalidArgType, outOfRange } from 'gyre:internal/errors';
 import { withOptionalNew } from 'gyre:internal/optional_new';
@@ -9,6 +10,7 @@ import { requireFunction, requireInteger, requireNumber } from 'gyre:internal/va
 import { nextTick } from 'gyre:loop/ticks';
 import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
 import { normalizeArguments } from 'gyre:net/arguments';
+import { unwrapHandle } from 'gyre:net/bound_socket';
 import { Connector } from 'gyre:net/connect';
 import { socketClosedError } from 'gyre:net/errors';
 import { toChunk } from 'gyre:net/handle';
@@ -19,6 +21,8 @@ import { Duplex } from 'gyre:stream/classes';
 
 /** @typedef {import('gyre:net/handle').Chunk} Chunk */
 /** @typedef {(error?: Error | null) => void} Callback */
+
+const connecting = channel('net.client.socket');
 
 /**
  * @param {any} socket
@@ -66,6 +70,7 @@ export class Socket extends Duplex {
       const message = 'The "options" or "port" or "path" argument must be specified';
       throw codedError(TypeError, 'ERR_MISSING_ARGS', message);
     }
+    if (connecting.hasSubscribers) connecting.publish({ socket: this });
     if (onConnect !== null) this.once('connect', onConnect);
     if (this.destroyed) this._undestroy();
     const Kind = options.path ? UnixHandle : TcpHandle;
@@ -376,9 +381,11 @@ function setUp(socket, given) {
   socket[kState] = new SocketState(options);
   const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
   if (handle === null) return;
+  const unwrapped = unwrapHandle(handle);
   // Not the method, which in a subclass may need fields that it does not have yet.
-  Socket.prototype._attach.call(socket, handle);
-  if (options.readable === false) return;
+  Socket.prototype._attach.call(socket, unwrapped);
+  // A bound socket has nothing to read until it is connected.
+  if (options.readable === false || unwrapped !== handle) return;
   if (options.pauseOnCreate) socket.readableFlowing = false;
   else if (!options.manualStart) socket.read(0);
 }

@@ -91,6 +91,9 @@ export class TcpHandle extends SocketHandle {
 }
 
 export class UnixHandle extends SocketHandle {
+  /** @type {string | undefined} What it is bound to. */
+  path = undefined;
+
   static open(isServer = false) {
     return new UnixHandle(native.openSocket(false, isServer));
   }
@@ -102,6 +105,7 @@ export class UnixHandle extends SocketHandle {
 
   /** @param {string} path */
   bind(path) {
+    this.path = path;
     return native.bindUnix(this.id, path);
   }
 

@@ -1,13 +1,20 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { CODES } from 'gyre:dns/codes';
 import {
   getDefaultResultOrder,
   lookup,
   lookupService,
   setDefaultResultOrder,
 } from 'gyre:dns/lookup';
-import { standInFor } from 'gyre:modules/stand_ins/stand_ins';
+import { withCallbacks } from 'gyre:dns/resolver';
+import { promisifiedNames } from 'gyre:internal/promisify';
+import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { ADDRCONFIG, ALL, V4MAPPED } from 'gyre:native/lookup';
 
-export default Object.assign(standInFor('dns'), {
+defineValues(lookup, { [promisifiedNames]: ['address', 'family'] });
+defineValues(lookupService, { [promisifiedNames]: ['hostname', 'service'] });
+
+const dns = {
   lookup,
   lookupService,
   getDefaultResultOrder,
@@ -15,4 +22,9 @@ export default Object.assign(standInFor('dns'), {
   ADDRCONFIG,
   ALL,
   V4MAPPED,
-});
+  ...CODES,
+  ...withCallbacks(),
+};
+defineLazy(dns, 'promises', () => loadBuiltin('gyre:node/dns/promises').default);
+
+export default dns;

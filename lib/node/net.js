@@ -38,6 +38,7 @@ defineLazy(net, 'Socket', () => sockets().PublicSocket);
 defineLazy(net, 'Stream', () => sockets().PublicSocket);
 defineLazyExports(net, {
   'gyre:net/block_list': ['BlockList'],
+  'gyre:net/bound_socket': ['BoundSocket'],
   'gyre:net/socket_address': ['SocketAddress'],
 });
 

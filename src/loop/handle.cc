@@ -13,11 +13,12 @@ void Handle::Close(std::move_only_function<void()> on_closed) {
 }
 
 // libuv does not say which phase it is in. Outside poll, it calls a handle back only to cancel its
-// requests as it closes, or from the pending queue.
+// requests as it closes, from the pending queue, or because the handle is a timer.
 void Handle::NotePhaseOfEvent() {
   if (loop().phase() == Phase::kPoll) return;
   const bool is_closing = uv_is_closing(uv_handle()) != 0 && loop().phase() >= Phase::kCheck;
-  const Phase phase = is_closing ? Phase::kClose : Phase::kPending;
+  const Phase open_phase = uv_handle()->type == UV_TIMER ? Phase::kTimers : Phase::kPending;
+  const Phase phase = is_closing ? Phase::kClose : open_phase;
   if (loop().phase() != phase) loop().EnterPhase(phase);
 }
 

@@ -18,16 +18,6 @@ export const MEMBERS = {
     sign setEngine timingSafeEqual getFips setFips verify hash encapsulate decapsulate
     Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH Hash Hmac KeyObject
     Sign Verify X509Certificate secureHeapUsed constants{} webcrypto{} subtle{} getRandomValues`,
-  dgram: 'createSocket Socket',
-  dns: `
-    lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers
-    ADDRCONFIG{} ALL{} V4MAPPED{} getServers resolve resolve4 resolve6 resolveAny resolveCaa
-    resolveCname resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa
-    resolveTxt reverse promises{}`,
-  'dns/promises': `
-    lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers
-    getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname resolveMx
-    resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
   domain: 'Domain createDomain create',
   http2: `
     connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
@@ -73,20 +63,9 @@ export const CALLABLE = ['test'];
 /** @param {string} text */
 const words = (text) => text.trim().split(/\s+/);
 
-const DNS_FAILURES = words(`
-  NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP
-  CONNREFUSED TIMEOUT FILE NOMEM DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED
-  LOADIPHLPAPI ADDRGETNETWORKPARAMS CANCELLED`);
-const DNS_CODES = {
-  ...Object.fromEntries(DNS_FAILURES.map((name) => [name, `E${name}`])),
-  EOF: 'EOF',
-};
-
 /** @type {Record<string, object | undefined>} What is true without the module. */
 export const FACTS = {
   cluster: { isPrimary: true, isMaster: true, isWorker: false, SCHED_NONE: 1, SCHED_RR: 2 },
-  dns: DNS_CODES,
-  'dns/promises': DNS_CODES,
   domain: { active: null },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },

@@ -72,6 +72,11 @@ std::optional<Chunk> Js<Chunk>::From(v8::Isolate* isolate, JsValue value) {
   });
 }
 
+uv_buf_t ReadSpace::Offer(std::size_t size) {
+  if (bytes.size() == 0 && !bytes.Resize(kSize)) return {};
+  return {.base = bytes.data(), .len = size};
+}
+
 std::optional<OwnedBytes> ReadSpace::Take(std::size_t count) {
   // Copying a little is cheaper than allocating the whole space again.
   const bool is_copied = count <= kSize / 2;
@@ -109,9 +114,7 @@ int Stream::StartReading() {
 // descriptor. Offering no space ends that with UV_ENOBUFS, until the next poll.
 uv_buf_t Stream::NextReadSpace() {
   if (is_shared_ && !IsReadable(fd())) return {};
-  OwnedBytes& space = read_space_->bytes;
-  if (space.size() == 0 && !space.Resize(ReadSpace::kSize)) return {};
-  return {.base = space.data(), .len = read_limit_};
+  return read_space_->Offer(read_limit_);
 }
 
 void Stream::OnRead(ssize_t count) {

@@ -34,6 +34,8 @@ struct Js<Chunk> {
 struct ReadSpace {
   static constexpr std::size_t kSize = 65536;
 
+  // Room for `size` bytes, or none if there is no memory.
+  uv_buf_t Offer(std::size_t size);
   // The first `count` bytes, in memory of their own. Empty if there is none to be had.
   std::optional<OwnedBytes> Take(std::size_t count);
 
