@@ -6,7 +6,7 @@ import { codedError } from 'gyre:internal/errors';
 import { systemError } from 'gyre:internal/system_error';
 import { nextTick } from 'gyre:loop/ticks';
 import { closeHandle, setHandleRef } from 'gyre:native/loop';
-import { endpointOf, INVALID } from 'gyre:native/net';
+import { endpointOf, INVALID, NO_DESCRIPTOR } from 'gyre:native/net';
 import * as native from 'gyre:native/udp';
 import { addressError, describeStatus } from 'gyre:net/errors';
 
@@ -99,7 +99,7 @@ export class UdpHandle {
   endpoint(isPeer) {
     const endpoint = endpointOf(this.#id, isPeer);
     if (endpoint !== undefined) return endpoint;
-    throw errnoError(native.NO_DESCRIPTOR, isPeer ? 'getpeername' : 'getsockname');
+    throw errnoError(NO_DESCRIPTOR, isPeer ? 'getpeername' : 'getsockname');
   }
 
   /**

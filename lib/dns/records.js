@@ -38,6 +38,7 @@ const TYPES = {
       type: 'SRV',
     }),
   },
+  PTR: { code: 12, read: toName },
   NAPTR: {
     code: 35,
     read: ({ texts: [flags, service, regexp, replacement], numbers: [order, preference] }) => ({
@@ -47,9 +48,9 @@ const TYPES = {
       replacement,
       order,
       preference,
+      type: undefined,
     }),
   },
-  PTR: { code: 12, read: toName },
   SOA: {
     code: 6,
     read: ({ texts: [nsname, hostmaster], numbers: [serial, refresh, retry, expire, minttl] }) => ({
@@ -60,6 +61,7 @@ const TYPES = {
       retry,
       expire,
       minttl,
+      type: undefined,
     }),
   },
   TLSA: {
@@ -75,8 +77,8 @@ const TYPES = {
     code: 257,
     read: ({ numbers, texts, blobs }) => ({
       critical: numbers[0],
-      [texts[0]]: toText(blobs[0]),
       type: 'CAA',
+      [texts[0]]: toText(blobs[0]),
     }),
   },
 };
@@ -117,8 +119,9 @@ export function toResult(type, records, wantsTtl) {
           readAll(each, records).map((value) => withType(each, value)),
         )
       : readAll(type, records);
-  if (values.length === 0) return undefined;
-  if (type === 'SOA') return values[0];
   const isAddress = type === 'A' || type === 'AAAA';
+  // An alias without its target's addresses counts as an answer.
+  if ((isAddress ? records : values).length === 0) return undefined;
+  if (type === 'SOA') return values[0];
   return isAddress && !wantsTtl ? values.map(({ address }) => address) : values;
 }

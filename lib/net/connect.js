@@ -195,15 +195,17 @@ export class Connector {
     const socket = this.#socket;
     const handle = socket._handle;
     const port = this.#port;
-    const refusal = this.#blockList?.check(address, `ipv${family}`)
-      ? blockedError(address)
-      : this.#bind(handle, family);
-    if (refusal !== undefined) {
-      onFailed(refusal);
+    const bindError = this.#bind(handle, family);
+    if (bindError !== undefined) {
+      onFailed(bindError);
       return;
     }
     socket.emit('connectionAttempt', address, port, family);
     if (this.#isCancelled) return;
+    if (this.#blockList?.check(address, `ipv${family}`)) {
+      onFailed(blockedError(address));
+      return;
+    }
     socket.autoSelectFamilyAttemptedAddresses?.push(`${address}:${port}`);
 
     /** @param {Error} error */

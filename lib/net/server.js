@@ -14,7 +14,7 @@ import { toPort } from 'gyre:net/ip';
 import { listenOnDescriptor, listenOnPath, listenOnPort, startListening } from 'gyre:net/listen';
 import { Socket } from 'gyre:net/socket';
 import { TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
-import { keepAliveDelayOf, kState } from 'gyre:net/socket_state';
+import { keepAliveDelayOf, stateOf } from 'gyre:net/socket_state';
 import { loadPart } from 'gyre:stream/parts';
 
 const { getDefaultHighWaterMark } = loadPart('state');
@@ -178,8 +178,15 @@ function closeOnAbort(server, signal) {
  * @param {any} options
  */
 function listenOnHost(server, port, backlog, options) {
+  /** @param {string} [address] */
+  const listenOn = (address) => {
+    const handle = listenOnPort(address, port, backlog, options);
+    const local = handle instanceof Error ? undefined : handle.localEndpoint();
+    if (local) server._connectionKey = `${local.family.at(-1)}:${local.address}:${port}`;
+    serve(server, handle);
+  };
   if (!options.host) {
-    serve(server, listenOnPort(undefined, port, backlog, options));
+    listenOn();
     return;
   }
   const id = server._listeningId;
@@ -191,7 +198,7 @@ function listenOnHost(server, port, backlog, options) {
       return;
     }
     const { address } = found.find((each) => !LINK_LOCAL.test(each.address)) ?? found[0];
-    serve(server, listenOnPort(address, port, backlog, options));
+    listenOn(address);
   };
   systemLookup()(options.host, { all: true }, onFound);
 }
@@ -240,7 +247,7 @@ function admit(server, handle) {
     keepAlive: server.keepAlive,
     keepAliveInitialDelay: server.keepAliveInitialDelay * 1000,
   });
-  /** @type {any} */ (socket)[kState].applyTo(handle);
+  stateOf(socket).applyTo(handle);
   server._connections++;
   socket.server = server;
   socket._server = server;

@@ -14,21 +14,16 @@ import { unwrapHandle } from 'gyre:net/bound_socket';
 import { Connector } from 'gyre:net/connect';
 import { socketClosedError } from 'gyre:net/errors';
 import { toChunk } from 'gyre:net/handle';
+import { send } from 'gyre:net/send';
 import { openDescriptor, TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
-import { kState, SocketState, toSeconds, toStreamOptions } from 'gyre:net/socket_state';
+import { kState, SocketState, stateOf, toSeconds, toStreamOptions } from 'gyre:net/socket_state';
 import { emitWarning } from 'gyre:process/warnings';
 import { Duplex } from 'gyre:stream/classes';
+import { loadPart } from 'gyre:stream/parts';
 
-/** @typedef {import('gyre:net/handle').Chunk} Chunk */
 /** @typedef {(error?: Error | null) => void} Callback */
 
 const connecting = channel('net.client.socket');
-
-/**
- * @param {any} socket
- * @returns {SocketState}
- */
-const stateOf = (socket) => socket[kState];
 
 export class Socket extends Duplex {
   /** @param {any} [options] Those of a Duplex and of Node's sockets, `handle` and `manualStart`. */
@@ -72,13 +67,14 @@ export class Socket extends Duplex {
     }
     if (connecting.hasSubscribers) connecting.publish({ socket: this });
     if (onConnect !== null) this.once('connect', onConnect);
+    const state = stateOf(this);
+    if (state.signal?.aborted) return this;
     if (this.destroyed) this._undestroy();
     const Kind = options.path ? UnixHandle : TcpHandle;
     if (!(this._handle instanceof Kind)) {
       this._handle?.close();
       this._attach(Kind.open());
     }
-    const state = stateOf(this);
     this._unrefTimer();
     this.connecting = true;
     state.connector?.cancel();
@@ -380,7 +376,16 @@ function setUp(socket, given) {
   socket._server = null;
   socket[kState] = new SocketState(options);
   const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
-  if (handle === null) return;
+  if (handle !== null) startWith(socket, handle, options);
+  if (options.signal) loadPart('add-abort-signal').addAbortSignal(options.signal, socket);
+}
+
+/**
+ * @param {any} socket
+ * @param {unknown} handle
+ * @param {any} options
+ */
+function startWith(socket, handle, options) {
   const unwrapped = unwrapHandle(handle);
   // Not the method, which in a subclass may need fields that it does not have yet.
   Socket.prototype._attach.call(socket, unwrapped);
@@ -422,68 +427,6 @@ export function toDelay(milliseconds, name = 'msecs') {
     'TimeoutOverflowWarning',
   );
   return MAX_DELAY;
-}
-
-/**
- * @param {any} socket
- * @param {Chunk | Chunk[]} data
- * @param {Callback} callback
- */
-function send(socket, data, callback) {
-  const handle = socket._handle;
-  if (socket.connecting) sendWhenConnected(socket, data, callback);
-  else if (!handle || handle.isClosed) callback(socketClosedError());
-  else {
-    const result = handle.write(data);
-    if (result > 0) awaitWrite(socket, result, callback);
-    else finishWrite(socket, result, callback);
-  }
-}
-
-/**
- * @param {any} socket
- * @param {number} queued
- * @param {Callback} callback
- */
-function awaitWrite(socket, queued, callback) {
-  stateOf(socket).bytesQueued = queued;
-  socket._unrefTimer();
-  socket._handle.afterQueued(queued, (/** @type {number} */ status) =>
-    finishWrite(socket, status, callback),
-  );
-}
-
-/**
- * @param {any} socket
- * @param {number} status
- * @param {Callback} callback
- */
-function finishWrite(socket, status, callback) {
-  socket._unrefTimer();
-  callback(status < 0 ? errnoError(status, 'write') : null);
-}
-
-/**
- * @param {any} socket
- * @param {Chunk | Chunk[]} data
- * @param {Callback} callback
- */
-function sendWhenConnected(socket, data, callback) {
-  const state = stateOf(socket);
-  for (const chunk of /** @type {any[]} */ ([data].flat()))
-    state.bytesWaiting += Buffer.byteLength(chunk);
-  const onConnect = () => {
-    socket.off('close', onClose);
-    state.bytesWaiting = 0;
-    send(socket, data, callback);
-  };
-  const onClose = () => {
-    socket.off('connect', onConnect);
-    state.bytesWaiting = 0;
-    const message = 'Socket closed before the connection was established';
-    callback(codedError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
-  };
-  socket.once('connect', onConnect).once('close', onClose);
 }
 
 export const PublicSocket = withOptionalNew(Socket, (socket, options) => {

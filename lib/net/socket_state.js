@@ -10,6 +10,12 @@ import { toBlockList } from 'gyre:net/arguments';
 
 export const kState = Symbol('state');
 
+/**
+ * @param {any} socket
+ * @returns {SocketState}
+ */
+export const stateOf = (socket) => socket[kState];
+
 /** @param {any} milliseconds */
 export const toSeconds = (milliseconds) => Math.max(Math.trunc(milliseconds / 1000) | 0, 0);
 
@@ -32,6 +38,8 @@ export function toStreamOptions(options) {
     decodeStrings: false,
     // It comes from the handle's close callback instead.
     emitClose: false,
+    // One that has fired would destroy the socket before it is set up.
+    signal: undefined,
   };
 }
 
@@ -100,6 +108,8 @@ export class SocketState {
       requireInteger(this.typeOfService, 'options.typeOfService', 0, 255);
     }
     this.blockList = toBlockList(options.blockList, 'options.blockList');
+    /** @type {AbortSignal | undefined} */
+    this.signal = options.signal;
     this.ownReader = toOwnReader(options.onread);
   }
 

@@ -155,6 +155,7 @@ void DefineNet(Module& module) {
   module.Constant("IPV6_ONLY", UV_TCP_IPV6ONLY);
   module.Constant("REUSE_PORT", UV_TCP_REUSEPORT);
   module.Constant("INVALID", UV_EINVAL);
+  module.Constant("NO_DESCRIPTOR", UV_EBADF);
   module.Constant("TIMED_OUT", UV_ETIMEDOUT);
 }
 

@@ -156,7 +156,6 @@ void DefineUdp(Module& module) {
   module.Constant("REUSE_ADDRESS", UV_UDP_REUSEADDR);
   module.Constant("REUSE_PORT", UV_UDP_REUSEPORT);
   module.Constant("WOULD_BLOCK", UV_EAGAIN);
-  module.Constant("NO_DESCRIPTOR", UV_EBADF);
 }
 
 }  // namespace gyre

@@ -54,6 +54,6 @@ process.nextTick(console.log, 'a literal is answered before this tick');
 dns.lookup('localhost', 4, async (...result) => {
   console.log(result);
   console.log(await promisify(dns.lookup)('127.0.0.1'));
-  console.log(await dns.promises.lookup('localhost', { family: 'IPv4' }));
+  console.log(await dns.promises.lookup('localhost', { family: 4 }));
   console.log(Object.keys(await dns.promises.lookupService('127.0.0.1', 0)));
 });

@@ -30,7 +30,7 @@ function answer(query, isTcp) {
   const type = query.readUInt16BE(end - 4);
   if (label === 'silent') return undefined;
   const isCut = label === 'long' && !isTcp;
-  let records = RECORDS.filter(([code]) => code === type || type === 255);
+  let records = RECORDS.filter(([code]) => code === type || (type === 255 && code !== 52));
   if (label === 'alias') records = [[5, name('target.example.test')]];
   if (label === 'empty' || label in FAILURES || isCut) records = [];
   if (label === 'broken') records = [[1, Buffer.from([1])]];

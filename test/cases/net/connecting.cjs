@@ -65,7 +65,9 @@ for (const options of [
   await watch('first only', { autoSelectFamily: false, lookup: finding('127.0.0.2', HOST) });
   await watch('nonsense', { lookup: finding('x') });
   await watch('failed lookup', { lookup: (_host, _options, done) => done(new Error('lost')) });
-  await watch('aborted', { host: HOST, signal: AbortSignal.abort() });
+  const controller = new AbortController();
+  await watch('aborted', { host: HOST, signal: controller.signal }, () => controller.abort());
+  console.log((await event(new net.Socket({ signal: controller.signal }), 'error')).code);
   await watch('port in use', { host: HOST, localAddress: HOST, localPort: port });
   const blockList = new net.BlockList();
   blockList.addAddress(HOST);

@@ -1,0 +1,74 @@
+// Passes one write of a net.Socket to its handle. The stream gives it the next only after the callback.
+
+import { Buffer } from 'gyre:buffer/buffer';
+import { errnoError } from 'gyre:internal/errno';
+import { codedError } from 'gyre:internal/errors';
+import { NO_DESCRIPTOR } from 'gyre:native/net';
+import { socketClosedError } from 'gyre:net/errors';
+import { stateOf } from 'gyre:net/socket_state';
+
+/** @typedef {import('gyre:net/handle').Chunk} Chunk */
+/** @typedef {(error?: Error | null) => void} Callback */
+
+/**
+ * @param {any} socket
+ * @param {Chunk | Chunk[]} data
+ * @param {Callback} callback
+ */
+export function send(socket, data, callback) {
+  const handle = socket._handle;
+  if (socket.connecting) sendWhenConnected(socket, data, callback);
+  else if (!handle) callback(socketClosedError());
+  else if (handle.isClosed) callback(errnoError(NO_DESCRIPTOR, 'write'));
+  else {
+    const result = handle.write(data);
+    if (result > 0) awaitWrite(socket, result, callback);
+    else finishWrite(socket, result, callback);
+  }
+}
+
+/**
+ * @param {any} socket
+ * @param {number} queued
+ * @param {Callback} callback
+ */
+function awaitWrite(socket, queued, callback) {
+  stateOf(socket).bytesQueued = queued;
+  socket._unrefTimer();
+  socket._handle.afterQueued(queued, (/** @type {number} */ status) =>
+    finishWrite(socket, status, callback),
+  );
+}
+
+/**
+ * @param {any} socket
+ * @param {number} status
+ * @param {Callback} callback
+ */
+function finishWrite(socket, status, callback) {
+  socket._unrefTimer();
+  callback(status < 0 ? errnoError(status, 'write') : null);
+}
+
+/**
+ * @param {any} socket
+ * @param {Chunk | Chunk[]} data
+ * @param {Callback} callback
+ */
+function sendWhenConnected(socket, data, callback) {
+  const state = stateOf(socket);
+  for (const chunk of /** @type {any[]} */ ([data].flat()))
+    state.bytesWaiting += Buffer.byteLength(chunk);
+  const onConnect = () => {
+    socket.off('close', onClose);
+    state.bytesWaiting = 0;
+    send(socket, data, callback);
+  };
+  const onClose = () => {
+    socket.off('connect', onConnect);
+    state.bytesWaiting = 0;
+    const message = 'Socket closed before the connection was established';
+    callback(codedError(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', message));
+  };
+  socket.once('connect', onConnect).once('close', onClose);
+}
