@@ -4,7 +4,7 @@ import { TextDecoder } from 'gyre:encoding/text_decoder';
 import { TextEncoder } from 'gyre:encoding/text_encoder';
 import { codedError, invalidArgType, invalidArgValue, invalidThis } from 'gyre:internal/errors';
 import { isAnyArrayBuffer } from 'gyre:internal/types';
-import { cloneSelf, defineInspection, defineInterface } from 'gyre:web/interface';
+import { cloneSelf, defineInspection, defineInterface, Recipe } from 'gyre:web/interface';
 
 /** Not a private field: a Blob works behind a Proxy, and assert tells two apart by size and type. */
 const kContents = Symbol('kContents');
@@ -30,6 +30,9 @@ export function blobOf(contents) {
   blob[kContents] = contents;
   return blob;
 }
+
+/** @param {{ pieces: Uint8Array[], type: string }} data */
+export const fromRecipe = ({ pieces, type }) => blobOf(new Contents(pieces, type));
 
 /** @param {unknown} type */
 function toType(type = '') {
@@ -135,8 +138,14 @@ export class Blob {
   }
 
   [cloneSelf]() {
-    const contents = contentsOf(this);
-    if (contents.pieces.every((piece) => piece instanceof Uint8Array)) return blobOf(contents);
+    const { pieces, type } = contentsOf(this);
+    if (pieces.every((piece) => piece instanceof Uint8Array)) {
+      // A clone of a view would carry all of its buffer.
+      const own = pieces.map((piece) =>
+        piece.length < piece.buffer.byteLength ? piece.slice() : piece,
+      );
+      return new Recipe('gyre:blob/blob', { pieces: own, type });
+    }
     throw codedError(
       TypeError,
       'ERR_INVALID_STATE',

@@ -2,7 +2,7 @@
 
 import { Blob } from 'gyre:blob/blob';
 import { invalidThis, missingArgs } from 'gyre:internal/errors';
-import { cloneSelf, defineInspection, defineInterface } from 'gyre:web/interface';
+import { cloneSelf, defineInspection, defineInterface, Recipe } from 'gyre:web/interface';
 
 const kDetails = Symbol('kDetails');
 
@@ -39,13 +39,15 @@ export class File extends Blob {
     return detailsOf(this).lastModified;
   }
 
-  /** @returns {File} */
   [cloneSelf]() {
-    const { name, lastModified } = detailsOf(this);
-    const copy = super[cloneSelf]();
-    return new File([copy], name, { type: copy.type, lastModified });
+    const blob = /** @type {object} */ (super[cloneSelf]().data);
+    return new Recipe('gyre:blob/file', { ...blob, ...detailsOf(this) });
   }
 }
+
+/** @param {{ pieces: Uint8Array[], name: string }} data It is the constructor's options too. */
+export const fromRecipe = (data) => new File(data.pieces, data.name, data);
+
 defineInterface(File);
 defineInspection(File, ({ size, type, name, lastModified }) => ({
   size,

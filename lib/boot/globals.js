@@ -35,6 +35,8 @@ const LAZY_GLOBALS = {
   'gyre:fetch/event_source': ['EventSource'],
   'gyre:fetch/fetch': ['fetch'],
   'gyre:fetch/web_socket': ['CloseEvent', 'ErrorEvent', 'WebSocket'],
+  'gyre:messaging/broadcast': ['BroadcastChannel'],
+  'gyre:messaging/port': ['MessageChannel', 'MessagePort'],
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/observer': ['PerformanceObserver', 'PerformanceObserverEntryList'],
   'gyre:perf/performance': ['Performance', 'performance'],
@@ -45,6 +47,7 @@ const LAZY_GLOBALS = {
   'gyre:web/dom_exception': ['DOMException'],
   'gyre:web/event': ['CustomEvent', 'Event'],
   'gyre:web/event_target': ['EventTarget'],
+  'gyre:web/message_event': ['MessageEvent'],
   'gyre:web/navigator': ['Navigator', 'navigator'],
   'gyre:web/structured_clone': ['structuredClone'],
   'gyre:web_streams/classes': [

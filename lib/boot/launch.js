@@ -17,6 +17,15 @@ export const launch = {
   options: [],
 };
 
+/** Which thread this is. lib/worker/start.js fills it in. */
+export const thread = {
+  id: 0,
+  /** @type {((error: unknown) => void) | undefined} Stands in for printing an uncaught error. */
+  reportFatal: undefined,
+  /** @type {(() => void) | undefined} Called before the `exit` event. */
+  beforeExit: undefined,
+};
+
 /**
  * Every value given for an option of src/cli/options.cc. A switch has the value "true".
  * @param {string} name

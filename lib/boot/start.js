@@ -1,18 +1,31 @@
 import { getOption, launch } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
 import { mode } from 'gyre:loop/state';
 import { runMain } from 'gyre:modules/main';
 import { isObserved } from 'gyre:native/loop';
 import { initializeProcess } from 'gyre:node/process';
 
 /**
- * The first crossing: fills in what the snapshot could not know, and runs the script.
+ * Fills in what the snapshot could not know.
  * @param {typeof launch} description
  */
-export function start(description) {
+export function prepare(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
+}
+
+/**
+ * The first crossing, which runs the script.
+ * @param {typeof launch | undefined} description A worker gets its own from its parent.
+ */
+export function start(description) {
+  if (description === undefined) {
+    loadBuiltin('gyre:worker/start').startWorker();
+    return;
+  }
+  prepare(description);
   runMain();
 }

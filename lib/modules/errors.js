@@ -1,5 +1,6 @@
 // What goes wrong in finding a module.
 
+import { thread } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, notImplemented } from 'gyre:internal/errors';
 import { isRelative, kindOf } from 'gyre:modules/files';
@@ -89,6 +90,7 @@ export function reportBadMain({ path, main: field }, main, requestPath, index) {
  * @returns {never}
  */
 export function exitWithoutMain(path) {
+  if (thread.id !== 0) throw codedError(Error, 'MODULE_NOT_FOUND', `Cannot find module '${path}'`);
   const reason =
     kindOf(path) === FOLDER ? 'the folder has no index.js and no "main"' : 'no such file';
   writeText(2, `gyre: Cannot find module '${path}': ${reason} (MODULE_NOT_FOUND)\n`);

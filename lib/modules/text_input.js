@@ -1,6 +1,6 @@
 // Runs the code of -e, -p or standard input.
 
-import { getOption, launch } from 'gyre:boot/launch';
+import { getOption, launch, thread } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidArgValue } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
@@ -15,13 +15,14 @@ import { process } from 'gyre:process/object';
 const INPUT_TYPES = ['commonjs', 'module', 'commonjs-typescript', 'module-typescript'];
 
 export function runTextInput() {
-  const name = launch.code === undefined ? '[stdin]' : '[eval]';
+  const evalName = thread.id === 0 ? '[eval]' : '[worker eval]';
+  const name = launch.code === undefined ? '[stdin]' : evalName;
   const { source, format } = interpret(launch.code ?? readStandardInput(), name);
   if (getOption('check')) {
     loadBuiltin('gyre:modules/check').checkSource(source, name, format);
     return;
   }
-  if (launch.code !== undefined) defineBuiltinGlobals(globalThis);
+  if (launch.code !== undefined && thread.id === 0) defineBuiltinGlobals(globalThis);
   if (format === 'module') {
     if (launch.printsResult) {
       throw codedError(Error, 'ERR_EVAL_ESM_CANNOT_PRINT', '--print cannot be used with ESM input');

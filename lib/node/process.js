@@ -1,4 +1,4 @@
-import { getOption, launch } from 'gyre:boot/launch';
+import { getOption, launch, thread } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineLazy } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
@@ -141,7 +141,8 @@ export function initializeProcess() {
   if (launch.ordering === 'node' || process.env.GYRE_ORDERING || execPath.endsWith('/node')) {
     process.env.GYRE_ORDERING = launch.ordering;
   }
-  if (process.env.NODE_CHANNEL_FD) loadBuiltin('gyre:child_process/channel').connectToParent();
+  if (thread.id === 0 && process.env.NODE_CHANNEL_FD)
+    loadBuiltin('gyre:child_process/channel').connectToParent();
 }
 
 function applyOptions() {

@@ -1,5 +1,6 @@
 // The working directory. Resolving a relative path asks for it, so it is remembered.
 
+import { thread } from 'gyre:boot/launch';
 import { invalidArgValue } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 import * as native from 'gyre:native/process';
@@ -8,6 +9,8 @@ import * as native from 'gyre:native/process';
 let known;
 
 export function cwd() {
+  // The main thread can change it without a worker hearing.
+  if (thread.id !== 0) return native.cwd();
   known ??= native.cwd();
   return known;
 }

@@ -1,5 +1,6 @@
 // The end of the process: its exit code, and the `beforeExit` and `exit` events.
 
+import { thread } from 'gyre:boot/launch';
 import { requireInteger } from 'gyre:internal/validate';
 import { refuseTicks } from 'gyre:loop/ticks';
 import { process } from 'gyre:process/object';
@@ -36,6 +37,7 @@ export function emitBeforeExit() {
 export function emitExit() {
   if (isExiting) return;
   isExiting = true;
+  thread.beforeExit?.();
   refuseTicks();
   process.emit('exit', exitCode ?? 0);
 }

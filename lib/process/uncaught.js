@@ -1,5 +1,6 @@
 // What happens to an exception that no script caught.
 
+import { thread } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { setImmediate } from 'gyre:loop/immediates';
@@ -82,5 +83,6 @@ function resumeAfterThrow() {}
  * @param {ThrowSite} site
  */
 function printFatal(error, site) {
-  loadBuiltin('gyre:process/fatal_report').printFatal(error, site);
+  if (thread.reportFatal !== undefined) thread.reportFatal(error);
+  else loadBuiltin('gyre:process/fatal_report').printFatal(error, site);
 }

@@ -1,6 +1,6 @@
 import { codedError } from 'gyre:internal/errors';
 import { defineValues } from 'gyre:internal/properties';
-import { cloneSelf, defineInterface } from 'gyre:web/interface';
+import { cloneSelf, defineInterface, Recipe } from 'gyre:web/interface';
 
 /** The legacy codes, from 1: a constant, and the name of the error that has it, if any still does. */
 const LEGACY_CODES = [
@@ -69,8 +69,12 @@ export class DOMException extends Error {
   }
 
   [cloneSelf]() {
-    return Object.assign(new DOMException(this.#message, this.#name), { stack: this.stack });
+    return new Recipe('gyre:web/dom_exception', [this.#message, this.#name, this.stack]);
   }
 }
+
+/** @param {string[]} data */
+export const fromRecipe = ([message, name, stack]) =>
+  Object.assign(new DOMException(message, name), { stack });
 
 defineInterface(DOMException, Object.fromEntries(LEGACY_CODES.map(([key], i) => [key, i + 1])));

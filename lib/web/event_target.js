@@ -18,6 +18,7 @@ import { behind, customInspect, defineInterface, inspectFields } from 'gyre:web/
  * @property {boolean} once
  * @property {boolean} passive
  * @property {boolean} isUnstoppable
+ * @property {boolean} takesValue
  * @property {boolean} isRemoved
  * @property {Registration | undefined} previous
  * @property {Registration | undefined} next
@@ -26,6 +27,8 @@ import { behind, customInspect, defineInterface, inspectFields } from 'gyre:web/
 
 /** An option for the runtime's own clean-up, which `stopImmediatePropagation` must not prevent. */
 export const kUnstoppable = Symbol('kUnstoppable');
+/** An option for a listener that is given the value of `dispatchValue` rather than an event. */
+export const kTakesValue = Symbol('kTakesValue');
 
 /** The listeners for one type, as a linked list. Each can be found and removed in constant time. */
 class Registrations {
@@ -155,26 +158,39 @@ function callListener(callback, target, event) {
  * @param {unknown} event
  */
 export function dispatch(target, event) {
-  const state = targetStateOf(target);
   const progress = stateOf(event);
-  const { type } = progress;
   progress.target = target;
-  const list = state.types?.get(type);
-  if (list === undefined) return !progress.isCanceled;
+  dispatchValue(target, progress.type, event, () => event);
+  return !progress.isCanceled;
+}
 
-  progress.isDispatching = true;
+/**
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {unknown} value
+ * @param {() => unknown} makeEvent Called only if a listener needs an event.
+ */
+export function dispatchValue(target, type, value, makeEvent) {
+  const state = targetStateOf(target);
+  let event;
+  let progress;
   // Node's rule, not the web's: a listener added on the way runs too, unless the last one added it.
-  for (let next = list.first; next !== undefined; ) {
+  for (let next = state.types?.get(type)?.first; next !== undefined; ) {
     const registration = next;
     next = registration.next;
     if (registration.isRemoved) continue;
-    if (progress.stopsListeners && !registration.isUnstoppable) continue;
+    if (progress === undefined && !registration.takesValue) {
+      event = makeEvent();
+      progress = stateOf(event);
+      progress.target = target;
+      progress.isDispatching = true;
+    }
+    if (progress?.stopsListeners && !registration.isUnstoppable) continue;
     if (registration.once) state.remove(type, registration.callback, registration.capture);
-    progress.isInPassiveListener = registration.passive;
-    callListener(registration.callback, target, event);
+    if (progress !== undefined) progress.isInPassiveListener = registration.passive;
+    callListener(registration.callback, target, registration.takesValue ? value : event);
   }
-  progress.isDispatching = progress.isInPassiveListener = false;
-  return !progress.isCanceled;
+  if (progress !== undefined) progress.isDispatching = progress.isInPassiveListener = false;
 }
 
 export class EventTarget {
@@ -195,7 +211,14 @@ export class EventTarget {
   addEventListener(eventType, callback, options = undefined) {
     const state = targetStateOf(this);
     if (arguments.length < 2) throw missingArgs('type', 'listener');
-    const { capture, once, passive, signal, [kUnstoppable]: isUnstoppable } = toOptions(options);
+    const {
+      capture,
+      once,
+      passive,
+      signal,
+      [kUnstoppable]: isUnstoppable,
+      [kTakesValue]: takesValue,
+    } = toOptions(options);
     requireOptionalSignal(signal, 'options.signal');
     if (!isListener(callback)) {
       const warning = new Error(`addEventListener called with ${callback} which has no effect.`);
@@ -216,6 +239,7 @@ export class EventTarget {
       once: Boolean(once),
       passive: Boolean(passive),
       isUnstoppable: Boolean(isUnstoppable),
+      takesValue: Boolean(takesValue),
       isRemoved: false,
       leaveSignal: undefined,
       previous: undefined,

@@ -6,8 +6,20 @@ import { openProxy } from 'gyre:native/values';
 
 export const customInspect = Symbol.for('nodejs.util.inspect.custom');
 
-/** A method by which `structuredClone` copies an object that keeps its state private. */
+/** A method that gives a `Recipe` or a plain copy, to clone an object whose state is private. */
 export const cloneSelf = Symbol.for('gyre.clone');
+
+/** How any thread can make an object: by passing a clone of `data` to a module's `fromRecipe`. */
+export class Recipe {
+  /**
+   * @param {string} specifier
+   * @param {unknown} data
+   */
+  constructor(specifier, data) {
+    this.specifier = specifier;
+    this.data = data;
+  }
+}
 
 /**
  * Makes the members enumerable, and names the class in `Object.prototype.toString`.

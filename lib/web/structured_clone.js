@@ -1,25 +1,7 @@
 // biome-ignore-all lint/complexity/noArguments: Web IDL tells a missing argument from undefined.
 
-import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, missingArgs } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
-import { isArrayBuffer } from 'gyre:internal/types';
-import { untransferable } from 'gyre:internal/untransferable';
-import { clone } from 'gyre:native/clone';
-import { environmentPrototype } from 'gyre:process/environment';
-import { cloneSelf } from 'gyre:web/interface';
-
-// V8 takes process.env for a host object.
-defineValues(environmentPrototype, {
-  [cloneSelf]() {
-    return { ...this };
-  },
-});
-
-/** @param {string} message */
-function dataCloneError(message) {
-  return new (loadBuiltin('gyre:web/dom_exception').DOMException)(message, 'DataCloneError');
-}
+import { clone, toTransfers } from 'gyre:messaging/clone';
 
 /** @param {string} problem */
 function badOptions(problem) {
@@ -29,7 +11,7 @@ function badOptions(problem) {
 
 /**
  * @param {any} options
- * @returns {ArrayBuffer[]}
+ * @returns {object[]}
  */
 function transfersOf(options) {
   if (options === undefined || options === null) return [];
@@ -38,26 +20,19 @@ function transfersOf(options) {
   if (Object(transfer) !== transfer || typeof transfer[Symbol.iterator] !== 'function') {
     throw badOptions('transfer in Options cannot be converted to sequence.');
   }
-  const buffers = [...transfer];
-  for (const [i, buffer] of buffers.entries()) {
-    if (Object(buffer) !== buffer) throw badOptions(`transfer in Options[${i}] is not an object.`);
-    if (!isArrayBuffer(buffer)) throw dataCloneError('Found invalid value in transferList.');
-    if (untransferable.has(buffer))
-      throw dataCloneError('Cannot transfer object of unsupported type.');
-  }
-  if (new Set(buffers).size < buffers.length) {
-    throw dataCloneError('Transfer list contains duplicate ArrayBuffer');
-  }
-  return buffers;
+  const list = [...transfer];
+  const bad = list.findIndex((item) => Object(item) !== item);
+  if (bad >= 0) throw badOptions(`transfer in Options[${bad}] is not an object.`);
+  return list;
 }
 
 /**
  * @template T
  * @param {T} value
- * @param {{ transfer?: Iterable<ArrayBuffer> }} [options]
+ * @param {{ transfer?: Iterable<object> }} [options]
  * @returns {T}
  */
 export function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw missingArgs('value');
-  return clone(value, transfersOf(options), cloneSelf, dataCloneError);
+  return clone(value, toTransfers(transfersOf(options)));
 }

@@ -9,7 +9,6 @@ void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
 void DefineCharsets(Module& module);
 void DefineChild(Module& module);
-void DefineClone(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
@@ -17,6 +16,7 @@ void DefineFsConstants(Module& module);
 void DefineHttp(Module& module);
 void DefineLookup(Module& module);
 void DefineLoop(Module& module);
+void DefineMessaging(Module& module);
 void DefineMetrics(Module& module);
 void DefineModuleFiles(Module& module);
 void DefineNet(Module& module);
@@ -34,6 +34,7 @@ void DefineUnicode(Module& module);
 void DefineUrl(Module& module);
 void DefineValues(Module& module);
 void DefineVm(Module& module);
+void DefineWorker(Module& module);
 
 std::vector<NativeModule> NativeModules() {
   std::vector<NativeModule> natives;
@@ -45,7 +46,6 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/charsets", DefineCharsets);
   add("gyre:native/child", DefineChild);
-  add("gyre:native/clone", DefineClone);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
@@ -53,6 +53,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/http", DefineHttp);
   add("gyre:native/lookup", DefineLookup);
   add("gyre:native/loop", DefineLoop);
+  add("gyre:native/messaging", DefineMessaging);
   add("gyre:native/metrics", DefineMetrics);
   add("gyre:native/module_files", DefineModuleFiles);
   add("gyre:native/net", DefineNet);
@@ -70,6 +71,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/url", DefineUrl);
   add("gyre:native/values", DefineValues);
   add("gyre:native/vm", DefineVm);
+  add("gyre:native/worker", DefineWorker);
   return natives;
 }
 

@@ -29,10 +29,6 @@ export const MEMBERS = {
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
-  worker_threads: `
-    MessagePort MessageChannel markAsUncloneable markAsUntransferable isMarkedAsUntransferable
-    moveMessagePortToContext receiveMessageOnPort postMessageToThread SHARE_ENV{} Worker
-    BroadcastChannel setEnvironmentData getEnvironmentData locks{}`,
   zlib: `
     crc32 crc32c Deflate Inflate Gzip Gunzip DeflateRaw InflateRaw Unzip BrotliCompress
     BrotliDecompress ZstdCompress ZstdDecompress deflate deflateSync gzip gzipSync deflateRaw
@@ -70,13 +66,4 @@ export const FACTS = {
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },
-  worker_threads: {
-    isMainThread: true,
-    isInternalThread: false,
-    threadId: 0,
-    threadName: '',
-    parentPort: null,
-    workerData: null,
-    resourceLimits: {},
-  },
 };

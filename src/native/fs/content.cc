@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "src/native/fs/descriptors.h"
 #include "src/native/fs/module.h"
 #include "src/native/fs/operation.h"
 #include "src/native/fs/system.h"
@@ -140,14 +141,37 @@ constexpr auto kGuardWrite = [](Loop& loop, Timing timing, const File& file, con
   GuardData(loop, timing, fd != nullptr ? *fd : -1, data);
 };
 
+void TrackDescriptors(Runtime& runtime) { runtime.State<OwnedDescriptors>().is_tracking = true; }
+
+// A job is over before its runtime's state is destroyed, so it can keep the pointer.
+Result<int> OpenFor(const OwnedDescriptors* owner, const Path& path, int flags,
+                    std::uint32_t mode) {
+  Result<int> fd = Open(path, flags, mode);
+  if (fd && owner->is_tracking) owner->Add(*fd);
+  return fd;
+}
+
+Result<std::optional<int>> OpenForScript(Runtime& runtime, Path path, int flags, std::uint32_t mode,
+                                         std::optional<Callback<int>> done) {
+  GuardFlags(runtime.loop(), flags);
+  return Operation<"fs.open", &OpenFor>::Run(runtime.loop(), &runtime.State<OwnedDescriptors>(),
+                                             std::move(path), flags, mode, std::move(done));
+}
+
+Result<void> CloseForScript(int fd) {
+  OwnedDescriptors::Forget(fd);
+  return Close(fd);
+}
+
 }  // namespace
 
 void DefineContent(Module& module) {
-  DefineGuarded<"fs.open", &Open, kGuardOpen>(module);
+  module.Harmless<&OpenForScript>("open");
+  module.Harmless<&TrackDescriptors>("trackDescriptors");
   DefineGuarded<"fs.readFile", &ReadContent, kGuardOpen>(module);
   DefineGuarded<"fs.write", &Write, kGuardWrite>(module);
   DefineGuarded<"fs.writeFile", &WriteContent, kGuardWrite>(module);
-  DefineQuery<"fs.close", &Close>(module);
+  DefineQuery<"fs.close", &CloseForScript>(module);
   DefineQuery<"fs.read", &Read>(module);
   DefineChange<"fs.copyFile", &CopyFile>(module);
   DefineChange<"fs.fdatasync", &FlushData>(module);

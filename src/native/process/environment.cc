@@ -1,15 +1,14 @@
-// process.env: an object whose properties are the C library's variables. A Proxy would not do,
+// process.env: an object whose properties are the environment's variables. A Proxy would not do,
 // since `structuredClone` refuses one and `inspect` sees through it.
 
-#include <unistd.h>
 #include <v8-date.h>
 #include <v8-template.h>
 
-#include <cstdlib>
 #include <ctime>
 
 #include "src/engine/binding.h"
 #include "src/native/process/process.h"
+#include "src/native/process/variables.h"
 
 namespace gyre {
 namespace {
@@ -21,20 +20,22 @@ using Info = const v8::PropertyCallbackInfo<T>&;
 
 std::string NameOf(v8::Isolate* isolate, Key key) { return ToUtf8(isolate, key.As<v8::String>()); }
 
-const char* Find(v8::Isolate* isolate, Key key) {
-  return key->IsString() ? std::getenv(NameOf(isolate, key).c_str()) : nullptr;
+Variables& VariablesOf(v8::Isolate* isolate) { return Runtime::From(isolate).State<Variables>(); }
+
+std::optional<std::string> Find(v8::Isolate* isolate, Key key) {
+  return key->IsString() ? VariablesOf(isolate).Get(NameOf(isolate, key)) : std::nullopt;
 }
 
 void AfterChange(v8::Isolate* isolate, std::string_view name) {
-  if (name != "TZ") return;
+  if (name != "TZ" || VariablesOf(isolate).is_private()) return;
   tzset();
   isolate->DateTimeConfigurationChangeNotification(v8::Isolate::TimeZoneDetection::kRedetect);
 }
 
 v8::Intercepted Get(Key key, Info<v8::Value> info) {
-  const char* text = Find(info.GetIsolate(), key);
-  if (text == nullptr) return kNo;
-  if (JsValue value; ToJs(info.GetIsolate(), std::string_view(text)).ToLocal(&value)) {
+  const std::optional<std::string> text = Find(info.GetIsolate(), key);
+  if (!text) return kNo;
+  if (JsValue value; ToJs(info.GetIsolate(), *text).ToLocal(&value)) {
     info.GetReturnValue().Set(value);
   }
   return kYes;
@@ -48,13 +49,13 @@ v8::Intercepted Set(Key key, JsValue value, Info<void> info) {
     return kYes;
   }
   const std::string name = NameOf(isolate, key);
-  // As in Node, a name that no variable can have is ignored.
-  if (setenv(name.c_str(), ToUtf8(isolate, text).c_str(), 1) == 0) AfterChange(isolate, name);
+  VariablesOf(isolate).Set(name, ToUtf8(isolate, text));
+  AfterChange(isolate, name);
   return kYes;
 }
 
 v8::Intercepted Query(Key key, Info<v8::Integer> info) {
-  if (Find(info.GetIsolate(), key) == nullptr) return kNo;
+  if (!Find(info.GetIsolate(), key)) return kNo;
   info.GetReturnValue().Set(v8::None);
   return kYes;
 }
@@ -62,7 +63,8 @@ v8::Intercepted Query(Key key, Info<v8::Integer> info) {
 v8::Intercepted Delete(Key key, Info<v8::Boolean> info) {
   if (key->IsString()) {
     const std::string name = NameOf(info.GetIsolate(), key);
-    if (unsetenv(name.c_str()) == 0) AfterChange(info.GetIsolate(), name);
+    VariablesOf(info.GetIsolate()).Unset(name);
+    AfterChange(info.GetIsolate(), name);
   }
   info.GetReturnValue().Set(true);
   return kYes;
@@ -85,13 +87,7 @@ v8::Intercepted Define(Key key, const v8::PropertyDescriptor& property, Info<voi
 }
 
 void List(Info<v8::Array> info) {
-  std::vector<std::string_view> names;
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const std::size_t end = text.find('='); end != 0 && end != std::string_view::npos) {
-      names.push_back(text.substr(0, end));
-    }
-  }
+  std::vector<std::string> names = VariablesOf(info.GetIsolate()).Names();
   if (JsValue array; ToJs(info.GetIsolate(), std::move(names)).ToLocal(&array)) {
     info.GetReturnValue().Set(array.As<v8::Array>());
   }
@@ -113,8 +109,20 @@ v8::MaybeLocal<v8::Object> NewEnvironment(Runtime& runtime) {
   return shape->NewInstance(runtime.context());
 }
 
+// Each entry is a name and a value.
+void UsePrivateEnvironment(Runtime& runtime, const std::vector<std::vector<std::string>>& entries) {
+  auto& variables = runtime.State<Variables>();
+  variables.MakePrivate();
+  for (const auto& entry : entries) {
+    if (entry.size() == 2) variables.Set(entry[0], entry[1]);
+  }
+}
+
 }  // namespace
 
-void DefineEnvironment(Module& module) { module.Harmless<&NewEnvironment>("newEnvironment"); }
+void DefineEnvironment(Module& module) {
+  module.Harmless<&NewEnvironment>("newEnvironment");
+  module.Harmless<&UsePrivateEnvironment>("usePrivateEnvironment");
+}
 
 }  // namespace gyre

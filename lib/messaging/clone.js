@@ -1,0 +1,152 @@
+// What the structured clone algorithm needs beyond V8: transfer lists, and objects of lib/.
+
+import { loadBuiltin } from 'gyre:boot/loader';
+import { defineValues } from 'gyre:internal/properties';
+import { isArrayBuffer } from 'gyre:internal/types';
+import { untransferable } from 'gyre:internal/untransferable';
+import * as native from 'gyre:native/messaging';
+import { environmentPrototype } from 'gyre:process/environment';
+import { cloneSelf, Recipe } from 'gyre:web/interface';
+
+/** @typedef {{ buffers: ArrayBuffer[], portIds: number[], ports: object[] }} Transfers */
+
+/** @type {WeakMap<object, number>} */
+export const portIds = new WeakMap();
+
+/** @type {Transfers | undefined} Of the message that is being written. */
+let outgoing;
+/** @type {any[] | undefined} The ports of the message that is being read. */
+let arrived;
+
+// V8 takes process.env for a host object.
+defineValues(environmentPrototype, {
+  [cloneSelf]() {
+    return { ...this };
+  },
+});
+
+/** @param {string} message */
+export function dataCloneError(message) {
+  return new (loadBuiltin('gyre:web/dom_exception').DOMException)(message, 'DataCloneError');
+}
+
+/** @param {any} object */
+function pack(object) {
+  if (portIds.has(object)) {
+    const index = outgoing?.ports.indexOf(object) ?? -1;
+    if (index >= 0) return index;
+    const problem = 'was found in message but not listed in transferList';
+    throw dataCloneError(`Object that needs transfer ${problem}`);
+  }
+  const copy = typeof object[cloneSelf] === 'function' ? object[cloneSelf]() : undefined;
+  if (copy instanceof Recipe) return [copy.data, copy.specifier];
+  if (Object(copy) === copy && !(cloneSelf in copy)) return [copy];
+  throw dataCloneError('Cannot clone object of unsupported type.');
+}
+
+/** @param {number | [unknown, string?]} packed */
+function unpack(packed) {
+  if (typeof packed === 'number') return arrived?.[packed];
+  const [data, specifier] = packed;
+  return specifier === undefined ? data : loadBuiltin(specifier).fromRecipe(data);
+}
+
+/** @param {number} id */
+function adoptPort(id) {
+  arrived ??= [];
+  arrived.push(loadBuiltin('gyre:messaging/port').portFor(id));
+}
+
+native.setCloneHooks({ hostKey: cloneSelf, pack, unpack, adoptPort, makeError: dataCloneError });
+
+/**
+ * @param {any[]} list
+ * @param {object} [source] The port that is sending.
+ * @returns {Transfers | undefined}
+ */
+export function toTransfers(list, source) {
+  if (list.length === 0) return undefined;
+  /** @type {Transfers} */
+  const transfers = { buffers: [], portIds: [], ports: [] };
+  const seen = new Set();
+  for (const item of list) {
+    if (untransferable.has(item))
+      throw dataCloneError('Cannot transfer object of unsupported type.');
+    const id = portIds.get(item);
+    if (id !== undefined) {
+      if (item === source) throw dataCloneError('Transfer list contains source port');
+      transfers.portIds.push(id);
+      transfers.ports.push(item);
+    } else if (isArrayBuffer(item)) {
+      transfers.buffers.push(item);
+    } else {
+      throw dataCloneError('Found invalid value in transferList.');
+    }
+    if (seen.has(item)) {
+      const kind = id === undefined ? 'ArrayBuffer' : 'MessagePort';
+      throw dataCloneError(`Transfer list contains duplicate ${kind}`);
+    }
+    seen.add(item);
+  }
+  return transfers;
+}
+
+/**
+ * A getter can send another message meanwhile.
+ * @template T
+ * @param {Transfers | undefined} transfers
+ * @param {() => T} write
+ */
+function writing(transfers, write) {
+  const outer = outgoing;
+  outgoing = transfers;
+  try {
+    return write();
+  } finally {
+    outgoing = outer;
+    arrived = undefined;
+  }
+}
+
+/**
+ * @param {unknown} value
+ * @param {Transfers} [transfers]
+ */
+export const clone = (value, transfers) => writing(transfers, () => native.clone(value, transfers));
+
+/**
+ * False if the message holds the port that it is for.
+ * @param {number} id
+ * @param {unknown} value
+ * @param {Transfers} [transfers]
+ */
+export const post = (id, value, transfers) =>
+  writing(transfers, () => native.post(id, value, transfers));
+
+const NONE = Symbol('none');
+
+/**
+ * @param {number} id
+ * @returns {{ data: any, ports: any[] | undefined } | undefined}
+ */
+export function receive(id) {
+  try {
+    const data = native.receive(id, NONE);
+    return data === NONE ? undefined : { data, ports: arrived };
+  } finally {
+    arrived = undefined;
+  }
+}
+
+/** @param {any} value */
+export function markAsUntransferable(value) {
+  if (Object(value) === value) untransferable.add(value);
+}
+
+/** @param {any} value */
+export const isMarkedAsUntransferable = (value) => untransferable.has(value);
+
+/** @param {unknown} value */
+export function markAsUncloneable(value) {
+  if (Object(value) === value) native.markUncloneable(value);
+}

@@ -1,0 +1,103 @@
+// The first crossing of a worker: takes its orders from the control port, and gives it a `process`
+// that cannot disturb the other threads.
+
+import { thread } from 'gyre:boot/launch';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { prepare } from 'gyre:boot/start';
+import { codedError } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { portFor, receiveMessageOnPort } from 'gyre:messaging/port';
+import { runMain } from 'gyre:modules/main';
+import { trackDescriptors } from 'gyre:native/fs';
+import { usePrivateEnvironment } from 'gyre:native/process';
+import { openControlPort } from 'gyre:native/worker';
+import { hasBegunExit } from 'gyre:process/exit';
+import { process } from 'gyre:process/object';
+import { outputStreams } from 'gyre:process/output';
+import { self } from 'gyre:worker/self';
+
+/** @typedef {import('gyre:messaging/port').MessagePort} MessagePort */
+
+const PROCESS_WIDE = [
+  'abort',
+  'chdir',
+  'initgroups',
+  'setegid',
+  'seteuid',
+  'setgid',
+  'setgroups',
+  'setuid',
+];
+
+/** @param {string} what */
+function refuse(what) {
+  const message = `${what} is not supported in workers`;
+  throw codedError(TypeError, 'ERR_WORKER_UNSUPPORTED_OPERATION', message);
+}
+
+function confineProcess() {
+  for (const name of PROCESS_WIDE) {
+    process[name] = Object.assign(() => refuse(`process.${name}()`), { disabled: true });
+  }
+  process.execve = () => refuse('Calling process.execve');
+  const { umask, title } = process;
+  process.umask = (/** @type {unknown} */ mask) =>
+    mask === undefined ? umask() : refuse('Setting process.umask()');
+  Object.defineProperty(process, 'title', { value: title, writable: true });
+  // These are what starts a signal's watcher. Signals go to the main thread alone.
+  process.removeAllListeners('removeListener').removeAllListeners('newListener');
+}
+
+/**
+ * @param {MessagePort} control
+ * @param {boolean} hasStdin
+ */
+function connectStdio(control, hasStdin) {
+  /** @type {any[]} By descriptor, once used. */
+  const streams = [];
+  const waiting = new Set();
+
+  /** @param {number} fd */
+  function open(fd) {
+    if (streams[fd] !== undefined) return streams[fd];
+    const { PipeReader, PipeWriter } = loadBuiltin('gyre:worker/pipes');
+    const onWait = (/** @type {boolean} */ isWaiting) => {
+      waiting[isWaiting ? 'add' : 'delete'](fd);
+      control[waiting.size > 0 ? 'ref' : 'unref']();
+    };
+    streams[fd] = new (fd === 0 ? PipeReader : PipeWriter)(control, fd, onWait);
+    if (fd === 0 && !hasStdin) streams[fd].receive(null);
+    if (fd !== 0 && hasBegunExit()) streams[fd].flush();
+    return streams[fd];
+  }
+
+  Object.defineProperty(process, 'stdin', { get: () => open(0) });
+  for (const fd of [1, 2]) defineLazy(outputStreams, fd, () => open(fd));
+  control.on('message', (/** @type {any} */ { type, fd, data, length }) => {
+    if (type === 'data') open(fd).receive(data);
+    else open(fd).noteTaken(length);
+  });
+  control.unref();
+  thread.beforeExit = () => {
+    for (const fd of [1, 2]) streams[fd]?.flush();
+  };
+}
+
+export function startWorker() {
+  const control = portFor(openControlPort());
+  thread.reportFatal = (error) => {
+    thread.beforeExit?.();
+    const thrown = loadBuiltin('gyre:worker/errors').packThrown(error);
+    control.postMessage({ type: 'error', thrown });
+  };
+  const orders = receiveMessageOnPort(control)?.message;
+  thread.id = orders.threadId;
+  Object.assign(self, orders.given);
+  if (orders.variables !== undefined) usePrivateEnvironment(orders.variables);
+  if (orders.tracksFiles) trackDescriptors();
+  prepare(orders.launch);
+  confineProcess();
+  connectStdio(control, orders.hasStdin);
+  control.postMessage({ type: 'online' });
+  runMain();
+}

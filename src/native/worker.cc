@@ -1,0 +1,216 @@
+// A thread with a runtime of its own. All that it is told comes through one port (lib/worker).
+
+#include <pthread.h>
+#include <uv.h>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "src/engine/binding.h"
+#include "src/native/messaging/port.h"
+
+namespace gyre {
+namespace {
+
+using messaging::Endpoint;
+using messaging::Port;
+
+constexpr int kTerminatedExitCode = 1;
+constexpr double kMegabyte = 1 << 20;
+// Below the limit that V8 is given, for native code and for throwing the RangeError.
+constexpr std::size_t kStackReserve = 512 << 10;
+// V8 ends the process if one allocation does not fit, so a worker that is ending gets room for any.
+constexpr std::size_t kHeapToUnwind = std::size_t{4} << 30U;
+
+// In megabytes. Zero leaves a part of the heap to V8.
+struct Limits {
+  double young = 0;
+  double old = 0;
+  double code = 0;
+  double stack = 0;
+
+  static constexpr std::tuple kFields{Field{"maxYoungGenerationSizeMb", &Limits::young},
+                                      Field{"maxOldGenerationSizeMb", &Limits::old},
+                                      Field{"codeRangeSizeMb", &Limits::code},
+                                      Field{"stackSizeMb", &Limits::stack}};
+};
+
+// V8 ends the process if it cannot start within a limit, or cannot reserve what one asks for.
+std::size_t ToBytes(double megabytes, double least, double most) {
+  return megabytes > 0 ? static_cast<std::size_t>(std::clamp(megabytes, least, most) * kMegabyte)
+                       : 0;
+}
+
+// A worker's view of itself.
+struct Self {
+  std::unique_ptr<Endpoint> control;
+};
+
+class Worker final : public Handle {
+ public:
+  // Is given the exit code, and whether the heap ran out.
+  using ExitListener = Listener<int, bool>;
+
+  Worker(Runtime& parent, std::unique_ptr<Loop> loop, std::unique_ptr<Endpoint> control,
+         const Limits& limits, ExitListener on_exit)
+      : Handle("Worker"),
+        parent_(parent),
+        on_exit_(std::move(on_exit)),
+        loop_(std::move(loop)),
+        control_(std::move(control)),
+        heap_{.young = ToBytes(limits.young, 1, 1 << 12),
+              .old = ToBytes(limits.old, 4, 1 << 20),
+              .code = ToBytes(limits.code, 8, 512)},
+        stack_size_(ToBytes(std::max(limits.stack, 0.25), 0.25, 1 << 10)) {
+    uv_async_init(parent.loop().uv(), &ended_, [](uv_async_t* uv) { From<Worker>(uv).OnEnded(); });
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  // The thread is still there only if the parent is being torn down.
+  ~Worker() override {
+    Terminate();
+    Join();
+  }
+
+  int Start() {
+    const uv_thread_options_t options{.flags = UV_THREAD_HAS_STACK_SIZE,
+                                      .stack_size = stack_size_ + kStackReserve};
+    const int status = uv_thread_create_ex(
+        &thread_, &options, [](void* self) { static_cast<Worker*>(self)->RunThread(); }, this);
+    has_thread_ = status == 0;
+    if (has_thread_) ++parent_.State<messaging::Ports>().running_workers;
+    return status;
+  }
+
+  void Terminate() {
+    const std::scoped_lock lock(mutex_);
+    is_terminated_ = true;
+    if (runtime_ != nullptr) runtime_->Stop(kTerminatedExitCode);
+  }
+
+  uv_handle_t* uv_handle() override { return AsHandle(&ended_); }
+
+ private:
+  void RunThread() {
+    pthread_setname_np(pthread_self(), "gyre worker");
+    {
+      Runtime runtime(parent_.library(), std::move(loop_), heap_);
+      v8::Isolate* isolate = runtime.isolate();
+      isolate->SetStackLimit(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
+                             stack_size_);
+      runtime.State<Self>().control = std::move(control_);
+      if (Publish(&runtime)) {
+        isolate->AddNearHeapLimitCallback(OnHeapLimit, this);
+        const v8::HandleScope handles(isolate);
+        exit_code_ = runtime.RunToEnd(v8::Undefined(isolate));
+      }
+      Publish(nullptr);
+    }
+    uv_async_send(&ended_);
+  }
+
+  // False if it is too late to run.
+  bool Publish(Runtime* runtime) {
+    const std::scoped_lock lock(mutex_);
+    runtime_ = runtime;
+    return !is_terminated_;
+  }
+
+  static std::size_t OnHeapLimit(void* self, std::size_t limit, std::size_t /*initial_limit*/) {
+    auto& worker = *static_cast<Worker*>(self);
+    worker.is_out_of_memory_ = true;
+    worker.Terminate();
+    return limit + kHeapToUnwind;
+  }
+
+  void Join() {
+    if (!std::exchange(has_thread_, false)) return;
+    uv_thread_join(&thread_);
+    --parent_.State<messaging::Ports>().running_workers;
+  }
+
+  void OnEnded() {
+    Join();
+    Close(nullptr);
+    Emit(on_exit_, exit_code_, is_out_of_memory_);
+  }
+
+  Runtime& parent_;
+  ExitListener on_exit_;
+  uv_async_t ended_{};
+  uv_thread_t thread_{};
+  bool has_thread_ = false;
+
+  // The thread's, until it is joined.
+  std::unique_ptr<Loop> loop_;
+  std::unique_ptr<Endpoint> control_;
+  Runtime::HeapLimits heap_;
+  std::size_t stack_size_;
+  int exit_code_ = 0;
+  bool is_out_of_memory_ = false;
+
+  std::mutex mutex_;
+  Runtime* runtime_ = nullptr;
+  bool is_terminated_ = false;
+};
+
+Failure FailToStart(int status) {
+  return Fail(ErrorClass::kError, "ERR_WORKER_INIT_FAILED",
+              std::string("Worker initialization failure: ") + uv_err_name(status));
+}
+
+// Takes the port away, to be the worker's control port. Returns the id of a handle.
+Result<TaskId> Start(Runtime& runtime, TaskId port_id, const Limits& limits,
+                     Worker::ExitListener on_exit) {
+  Port* port = Port::Find(runtime, port_id);
+  if (port == nullptr) return FailToStart(UV_EBADF);
+  std::unique_ptr<Endpoint> control = port->Release();
+  auto loop = std::make_unique<Loop>(std::nothrow);
+  if (loop->status() < 0) return FailToStart(loop->status());
+  Worker& worker = runtime.loop().Adopt(std::make_unique<Worker>(
+      runtime, std::move(loop), std::move(control), limits, std::move(on_exit)));
+  const int status = worker.Start();
+  if (status == 0) return worker.id();
+  worker.Close(nullptr);
+  return FailToStart(status);
+}
+
+void Terminate(Loop& loop, TaskId id) {
+  Handle* handle = loop.FindHandle(id);
+  if (handle != nullptr && handle->label() == "Worker") static_cast<Worker*>(handle)->Terminate();
+}
+
+TaskId OpenControlPort(Runtime& runtime) {
+  std::unique_ptr<Endpoint> control = std::move(runtime.State<Self>().control);
+  return control ? Port::Open(runtime, std::move(control)).id() : kNoTask;
+}
+
+int NewThreadId() {
+  static std::atomic<int> last = 0;
+  return ++last;
+}
+
+Limits DefaultLimits() {
+  v8::ResourceConstraints sizes;
+  sizes.ConfigureDefaults(uv_get_total_memory(), 0);
+  return {.young = static_cast<double>(sizes.max_young_generation_size_in_bytes()) / kMegabyte,
+          .old = static_cast<double>(sizes.max_old_generation_size_in_bytes()) / kMegabyte,
+          .stack = 4};
+}
+
+}  // namespace
+
+void DefineWorker(Module& module) {
+  // No driver watches a worker's loop, so starting one stands for whatever effects it will have.
+  module.Function<&Start>("start");
+  module.Harmless<&Terminate>("terminate");
+  module.Harmless<&OpenControlPort>("openControlPort");
+  module.Harmless<&NewThreadId>("newThreadId");
+  module.Harmless<&DefaultLimits>("defaultLimits");
+}
+
+}  // namespace gyre
