@@ -61,8 +61,13 @@ export class Handshake {
   /** @param {Hello} hello */
   onHello(hello) {
     this.#socket.servername = hello.servername ?? false;
-    this.#chooseProtocol(hello);
-    this.#chooseContext(hello, () => this.#staple(hello, () => this.#socket._handle.proceed()));
+    // These callbacks get a stranger's input, so what they throw ends only this connection.
+    try {
+      this.#chooseProtocol(hello);
+      this.#chooseContext(hello, () => this.#staple(hello, () => this.#socket._handle.proceed()));
+    } catch (error) {
+      this.#socket.destroy(error);
+    }
   }
 
   onEstablished() {

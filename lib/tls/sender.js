@@ -3,6 +3,7 @@
 
 import { Buffer, FastBuffer } from 'gyre:buffer/buffer';
 import { allocateUnpooled } from 'gyre:buffer/memory';
+import { setImmediate } from 'gyre:loop/immediates';
 import * as native from 'gyre:native/tls';
 import { NO_BYTES, viewAsBuffer } from 'gyre:tls/bytes';
 import { withReason } from 'gyre:tls/errors';
@@ -76,6 +77,7 @@ export class Sender {
   #onShutDown;
   #wireWrites = 0;
   #isSending = false;
+  #isSettling = false;
   #isStopped = false;
 
   /**
@@ -88,7 +90,8 @@ export class Sender {
   }
 
   /**
-   * Has the results of `StreamHandle.write`.
+   * Has the results of `StreamHandle.write`. As in Node a write never finishes at once, so those
+   * that follow it in the same turn are gathered into one record and one system call.
    * @param {Chunk[]} chunks
    */
   write(chunks) {
@@ -97,8 +100,15 @@ export class Sender {
     this.#jobs.push(job);
     if (this.#jobs.length > 1 || this.#isSending) return QUEUED;
     const result = this.#work(job);
-    if (result <= 0) this.#jobs.pop();
-    return result;
+    if (result < 0) this.#jobs.pop();
+    if (result === 0) {
+      this.#isSettling = true;
+      setImmediate(() => {
+        this.#isSettling = false;
+        this.proceed();
+      });
+    }
+    return result || QUEUED;
   }
 
   /** @param {OnDone} onDone For the last write. */
@@ -116,6 +126,7 @@ export class Sender {
   proceed() {
     if (this.#isSending) return;
     while (this.#jobs.length > 0) {
+      if (this.#isSettling) return;
       const result = this.#work(this.#jobs[0]);
       if (result > 0) return;
       this.#jobs.shift()?.onDone(result);
@@ -139,7 +150,9 @@ export class Sender {
 
   /** @param {number} status For each write that is unfinished. */
   abandon(status) {
-    for (const { onDone } of this.#jobs.splice(0)) onDone(status);
+    for (const { chunks, next, onDone } of this.#jobs.splice(0)) {
+      onDone(this.#isSettling && next === chunks.length ? 0 : status);
+    }
   }
 
   get #canSend() {
@@ -150,8 +163,9 @@ export class Sender {
   #work(job) {
     this.#isSending = true;
     try {
-      while (this.isOpen && this.#canSend && this.#wireWrites === 0) {
+      while (this.isOpen && this.#wireWrites === 0) {
         if (job.next === job.chunks.length) return 0;
+        if (!this.#canSend) break;
         const result = this.#send(takeBatch(job));
         if (result < 0) return result;
       }

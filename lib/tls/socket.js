@@ -96,8 +96,11 @@ export class TLSSocket extends Socket {
       this.#followConnecting(Boolean(stream));
     }
     if (options.pauseOnConnect) this.pause();
-    else this.read(0);
+    this.read(0);
     if (options.isServer) {
+      // As in Node, a client cannot bring down a server that made this socket and is not listening.
+      if (!options.server)
+        this.on('error', (/** @type {Error} */ error) => this.emit('_tlsError', error));
       this._start();
       return;
     }

@@ -22,7 +22,7 @@ const PEM_BLOCK = /-----BEGIN ((?:TRUSTED |X509 )?CERTIFICATE)-----[^-]+-----END
 
 /** @typedef {readonly string[]} Certificates In PEM. */
 
-/** @type {{ system?: Certificates, extra?: Certificates, default?: Certificates }} */
+/** @type {Record<string, Certificates | undefined>} */
 const lists = {};
 /** @type {ReturnType<typeof newContext> | undefined} */
 let roots;
@@ -31,7 +31,8 @@ let roots;
 const fs = () => loadBuiltin('gyre:node/fs').default;
 
 /** @param {string} text */
-const splitPem = (text) => text.replaceAll('\r', '').match(PEM_BLOCK) ?? [];
+const splitPem = (text) =>
+  (text.replaceAll('\r', '').match(PEM_BLOCK) ?? []).map((pem) => `${pem}\n`);
 
 /** @param {string[]} certificates */
 const distinct = (certificates) => Object.freeze([...new Set(certificates)]);
@@ -90,6 +91,8 @@ export function getCACertificates(type = 'default') {
   requireString(type, 'type');
   switch (type) {
     case 'bundled':
+      lists.bundled ??= distinct(getCACertificates('system').map((pem) => pem.trimEnd()));
+      return lists.bundled;
     case 'system':
       lists.system ??= readSystem();
       return lists.system;

@@ -61,6 +61,7 @@ class TlsTest(unittest.TestCase):
                 "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
                 f"-keyout {name}.key -out {name}.pem -subj /CN={name} {options}"
             )
+        cls.openssl("req -x509 -newkey rsa:1024 -nodes -keyout weak.key -out weak.pem -subj /CN=w")
         cls.openssl("pkey -in client.key -aes128 -passout pass:secret -out locked.key")
         cls.openssl(
             "pkcs12 -export -in client.pem -inkey client.key -passout pass:secret -out client.pfx"

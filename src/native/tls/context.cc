@@ -52,8 +52,8 @@ Result<std::shared_ptr<Context>> NewContext() {
   }
   SSL_CTX_set_options(ssl, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_SSLv3);
   SSL_CTX_set_mode(ssl, SSL_MODE_RELEASE_BUFFERS);
-  // Node's level, at which the keys of 1024 bits that old devices have still work.
-  SSL_CTX_set_security_level(ssl, 1);
+  // Refuses RSA keys under 2048 bits, whatever OpenSSL was built to allow.
+  SSL_CTX_set_security_level(ssl, 2);
   SSL_CTX_set_session_cache_mode(
       ssl, SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL | SSL_SESS_CACHE_NO_AUTO_CLEAR);
   Session::InstallCallbacks(ssl);
@@ -198,12 +198,17 @@ Result<bool> AddArchive(Context& context, Bytes pkcs12, const std::string& passp
   X509* leaf = nullptr;
   STACK_OF(X509)* rest = nullptr;
   if (!archive || PKCS12_parse(archive.get(), passphrase.c_str(), &key, &leaf, &rest) != 1) {
-    return FailOpenSsl("Unable to load PFX certificate");
+    if (ERR_GET_REASON(ERR_peek_error()) != ERR_R_UNSUPPORTED)
+      return FailOpenSsl("Invalid PFX data");
+    ERR_clear_error();
+    return Fail(ErrorClass::kError, "ERR_CRYPTO_UNSUPPORTED_OPERATION",
+                "Unsupported PKCS12 PFX data");
   }
   const KeyPtr owned_key(key);
   const X509Ptr owned_leaf(leaf);
   const CertificateList owned_rest(rest);
-  if (key == nullptr || leaf == nullptr) return FailWith("Unable to load PFX certificate");
+  if (key == nullptr) return FailWith("Unable to load private key from PFX data");
+  if (leaf == nullptr) return FailWith("Unable to load certificate from PFX data");
   SSL_CTX* ssl = context.ssl.get();
   if (SSL_CTX_use_certificate(ssl, leaf) != 1 || SSL_CTX_use_PrivateKey(ssl, key) != 1 ||
       SSL_CTX_set1_chain(ssl, rest) != 1) {

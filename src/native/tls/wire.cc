@@ -20,7 +20,7 @@ void Replace(std::string& text, std::string content) { text.swap(content); }
 
 BIO* Wire::NewBio() {
   // Constant once made, so threads share it.
-  static const BIO_METHOD* const kMethod = [] {
+  static const BIO_METHOD* const shared_method = [] {
     BIO_METHOD* method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "wire");
     if (method == nullptr) return method;
     BIO_meth_set_read_ex(method, [](BIO* bio, char* into, std::size_t size, std::size_t* count) {
@@ -40,7 +40,7 @@ BIO* Wire::NewBio() {
     });
     return method;
   }();
-  BIO* bio = kMethod == nullptr ? nullptr : BIO_new(kMethod);
+  BIO* bio = shared_method == nullptr ? nullptr : BIO_new(shared_method);
   if (bio == nullptr) return nullptr;
   BIO_set_data(bio, this);
   BIO_set_init(bio, 1);

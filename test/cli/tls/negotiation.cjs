@@ -52,6 +52,9 @@ run({
       await ask(server, { ciphers, maxVersion: 'TLSv1.2' }, agreed),
       `TLSv1.2 ${ciphers}`,
     );
+    assert.throws(() => tls.createSecureContext(identity('weak')), {
+      code: 'ERR_SSL_EE_KEY_TOO_SMALL',
+    });
     const old = { minVersion: 'TLSv1', maxVersion: 'TLSv1.1', ciphers: 'ALL@SECLEVEL=0' };
     await assert.rejects(connect(server, old), { code: 'ERR_SSL_TLSV1_ALERT_PROTOCOL_VERSION' });
     assert.throws(() => tls.createSecureContext({ ciphers: 'x' }), {

@@ -150,6 +150,18 @@ run({
     assert.equal(await exchange(dial(server)), 'ping');
   },
 
+  async 'a callback that throws at a hello ends one connection'() {
+    const failure = new Error('no such host');
+    const server = await serve({
+      SNICallback() {
+        throw failure;
+      },
+    });
+    const socket = dial(server, { servername: 'localhost' }).on('error', () => {});
+    const [[error]] = await Promise.all([once(server, 'tlsClientError'), closed(socket)]);
+    assert.equal(error, failure);
+  },
+
   async 'an altered record is an error, and is not delivered'() {
     const [near, far] = eagerPair();
     const peer = accept(far).on('data', assert.fail);
