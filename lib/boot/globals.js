@@ -29,6 +29,7 @@ const LAZY_GLOBALS = {
   'gyre:blob/file': ['File'],
   'gyre:buffer/base64': ['atob', 'btoa'],
   'gyre:buffer/buffer': ['Buffer'],
+  'gyre:crypto/web': ['Crypto', 'crypto', 'CryptoKey', 'SubtleCrypto'],
   'gyre:encoding/text_decoder': ['TextDecoder'],
   'gyre:encoding/text_encoder': ['TextEncoder'],
   'gyre:fetch/classes': ['FormData', 'Headers', 'Request', 'Response'],

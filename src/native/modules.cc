@@ -9,6 +9,7 @@ void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
 void DefineCharsets(Module& module);
 void DefineChild(Module& module);
+void DefineCrypto(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
 void DefineFs(Module& module);
@@ -35,6 +36,7 @@ void DefineUrl(Module& module);
 void DefineValues(Module& module);
 void DefineVm(Module& module);
 void DefineWorker(Module& module);
+void DefineZlib(Module& module);
 
 std::vector<NativeModule> NativeModules() {
   std::vector<NativeModule> natives;
@@ -46,6 +48,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/charsets", DefineCharsets);
   add("gyre:native/child", DefineChild);
+  add("gyre:native/crypto", DefineCrypto);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);
   add("gyre:native/fs", DefineFs);
@@ -72,6 +75,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/values", DefineValues);
   add("gyre:native/vm", DefineVm);
   add("gyre:native/worker", DefineWorker);
+  add("gyre:native/zlib", DefineZlib);
   return natives;
 }
 

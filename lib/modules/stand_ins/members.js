@@ -7,17 +7,6 @@ export const MEMBERS = {
   cluster: `
     Worker workers{} settings{} schedulingPolicy{} setupPrimary setupMaster fork disconnect on
     once`,
-  crypto: `
-    argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
-    createDiffieHellman createDiffieHellmanGroup createECDH createHash createHmac createMac
-    createPrivateKey createPublicKey createSecretKey createSign createVerify diffieHellman
-    generatePrime generatePrimeSync getCiphers getCipherInfo getCurves getDiffieHellman getHashes
-    getMacs hkdf hkdfSync parsePKCS12 pbkdf2 pbkdf2Sync generateKeyPair generateKeyPairSync
-    generateKey generateKeySync privateDecrypt privateEncrypt publicDecrypt publicEncrypt
-    randomBytes randomFill randomFillSync randomInt randomUUID randomUUIDv7 scrypt scryptSync
-    sign setEngine timingSafeEqual getFips setFips verify hash encapsulate decapsulate
-    Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH Hash Hmac KeyObject
-    Sign Verify X509Certificate secureHeapUsed constants{} webcrypto{} subtle{} getRandomValues`,
   domain: 'Domain createDomain create',
   http2: `
     connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
@@ -29,16 +18,6 @@ export const MEMBERS = {
     open close waitForDebugger console{} Session Network{} NetworkResources{} DOMStorage{}`,
   trace_events: 'createTracing getEnabledCategories',
   wasi: 'WASI',
-  zlib: `
-    crc32 crc32c Deflate Inflate Gzip Gunzip DeflateRaw InflateRaw Unzip BrotliCompress
-    BrotliDecompress ZstdCompress ZstdDecompress deflate deflateSync gzip gzipSync deflateRaw
-    deflateRawSync unzip unzipSync inflate inflateSync gunzip gunzipSync inflateRaw
-    inflateRawSync brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync
-    zstdCompress zstdCompressSync zstdDecompress zstdDecompressSync createDeflate createInflate
-    createDeflateRaw createInflateRaw createGzip createGunzip createUnzip createBrotliCompress
-    createBrotliDecompress createZstdCompress createZstdDecompress constants{} codes{} ZipEntry
-    ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles getMaxZipContentSize
-    setMaxZipContentSize`,
   ffi: `
     DynamicLibrary dlopen dlclose dlsym exportArrayBuffer exportArrayBufferView exportString
     exportBuffer getInt8 getUint8 getInt16 getUint16 getInt32 getUint32 getInt64 getUint64

@@ -1,3 +1,4 @@
+import { isKeyObject } from 'gyre:internal/key_objects';
 import * as types from 'gyre:internal/types';
 
 const { kindOf, typedArrayName } = types;
@@ -44,8 +45,8 @@ const checks = {
   isTypedArray: types.isTypedArray,
 };
 for (const name of TYPED_ARRAYS) checks[`is${name}`] = (value) => typedArrayName(value) === name;
-// gyre has no classes for keys, so no value is one.
-checks.isKeyObject = () => false;
+checks.isKeyObject = isKeyObject;
+// Nothing in gyre makes one.
 checks.isCryptoKey = () => false;
 
 export default checks;

@@ -7,21 +7,13 @@
 #include <openssl/evp.h>
 #include <openssl/x509.h>
 
-#include <memory>
 #include <string_view>
 
 #include "src/base/bytes.h"
+#include "src/base/owned.h"
 #include "src/base/result.h"
 
 namespace gyre {
-
-template <auto kFree>
-struct FreeWith {
-  void operator()(auto* object) const { kFree(object); }
-};
-
-template <class T, auto kFree>
-using Owned = std::unique_ptr<T, FreeWith<kFree>>;
 
 using BignumPtr = Owned<BIGNUM, BN_clear_free>;
 using BioPtr = Owned<BIO, BIO_free_all>;

@@ -1,0 +1,85 @@
+import { loadBuiltin } from 'gyre:boot/loader';
+import { UTF8 } from 'gyre:buffer/encodings';
+import { fromText } from 'gyre:buffer/text';
+import { invalidArgType, notImplemented } from 'gyre:internal/errors';
+import { defineLazy } from 'gyre:internal/properties';
+import { isArrayBufferView } from 'gyre:internal/types';
+import { requireUint32 } from 'gyre:internal/validate';
+import { crc32, crc32c } from 'gyre:native/zlib';
+import { constants } from 'gyre:zlib/constants';
+import { wholeBufferForms } from 'gyre:zlib/whole';
+
+const MODES = {
+  Deflate: constants.DEFLATE,
+  Inflate: constants.INFLATE,
+  Gzip: constants.GZIP,
+  Gunzip: constants.GUNZIP,
+  DeflateRaw: constants.DEFLATERAW,
+  InflateRaw: constants.INFLATERAW,
+  Unzip: constants.UNZIP,
+  BrotliCompress: constants.BROTLI_ENCODE,
+  BrotliDecompress: constants.BROTLI_DECODE,
+  ZstdCompress: constants.ZSTD_COMPRESS,
+  ZstdDecompress: constants.ZSTD_DECOMPRESS,
+};
+
+const STATUSES = `Z_OK Z_STREAM_END Z_NEED_DICT Z_ERRNO Z_STREAM_ERROR Z_DATA_ERROR Z_MEM_ERROR
+  Z_BUF_ERROR Z_VERSION_ERROR`.split(/\s+/);
+
+const MISSING = `ZipEntry ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles
+  getMaxZipContentSize setMaxZipContentSize`.split(/\s+/);
+
+/** @param {typeof crc32} compute */
+function checksum(compute) {
+  return (/** @type {unknown} */ data, value = 0) => {
+    const bytes = typeof data === 'string' ? fromText(data, UTF8) : data;
+    if (!isArrayBufferView(bytes)) {
+      throw invalidArgType('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+    }
+    requireUint32(value, 'value');
+    return compute(bytes, value);
+  };
+}
+
+/** @type {Record<string, any>} */
+const zlib = { crc32: checksum(crc32), crc32c: checksum(crc32c) };
+
+for (const [name, mode] of Object.entries(MODES)) {
+  const verb = name[0].toLowerCase() + name.slice(1);
+  const { now, later } = wholeBufferForms(name, mode);
+  /** @type {any} */
+  let Class;
+  const loadClass = () => {
+    Class ??= loadBuiltin('gyre:zlib/stream').streamClass(name, mode);
+    return Class;
+  };
+  defineLazy(zlib, name, loadClass);
+  zlib[verb] = later;
+  zlib[`${verb}Sync`] = now;
+  zlib[`create${name}`] = function create(/** @type {object} */ options) {
+    return new (loadClass())(options);
+  };
+}
+
+for (const name of MISSING) {
+  zlib[name] = function missing() {
+    throw notImplemented(`zlib.${name}`);
+  };
+}
+
+const codes = Object.fromEntries(
+  STATUSES.flatMap((name) => [
+    [name, constants[name]],
+    [constants[name], name],
+  ]),
+);
+Object.defineProperties(zlib, {
+  constants: { value: constants, enumerable: true },
+  codes: { value: Object.freeze(codes), enumerable: true },
+});
+// Deprecated, but still read by packages.
+for (const name in constants) {
+  if (!name.startsWith('BROTLI')) Object.defineProperty(zlib, name, { value: constants[name] });
+}
+
+export default zlib;

@@ -1,0 +1,41 @@
+// gyre:native/crypto, with the few functions that need no file of their own.
+
+#include "src/native/crypto/module.h"
+
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+
+namespace gyre {
+namespace crypto {
+namespace {
+
+bool Randomise(unsigned char* data, std::size_t size) {
+  return RAND_bytes_ex(nullptr, data, size, 0) == 1;
+}
+
+Result<void> FillRandom(MutableBytes target) {
+  if (!Randomise(Unsigned(target.data()), target.size())) return FailOpenSsl();
+  return {};
+}
+
+void RandomBytes(Loop& loop, std::size_t size, Callback<OwnedBytes> done) {
+  loop.Submit("crypto.randomBytes", [size] { return Produce(size, Randomise); }, std::move(done));
+}
+
+bool TimingSafeEqual(Bytes a, Bytes b) {
+  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+}  // namespace
+}  // namespace crypto
+
+void DefineCrypto(Module& module) {
+  module.Constant("OPENSSL_VERSION_NUMBER", OPENSSL_VERSION_NUMBER);
+  module.Harmless<&crypto::FillRandom>("fillRandom");
+  module.Harmless<&crypto::RandomBytes>("randomBytes");
+  module.Harmless<&crypto::TimingSafeEqual>("timingSafeEqual");
+  crypto::DefineDerivation(module);
+  crypto::DefineHashes(module);
+}
+
+}  // namespace gyre

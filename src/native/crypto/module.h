@@ -1,0 +1,48 @@
+// What the files of gyre:native/crypto share.
+
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "src/engine/native_object.h"
+#include "src/native/copied_bytes.h"
+#include "src/native/crypto/openssl.h"
+
+namespace gyre::crypto {
+
+// A hash algorithm. Finding one by name is slow, so lib/ keeps these.
+struct Digest : NativeObject {
+  static constexpr std::string_view kName = "Digest";
+  Owned<EVP_MD, EVP_MD_free> method;
+};
+using SharedDigest = std::shared_ptr<Digest>;
+
+// One binding serves both forms of an operation: with a callback it runs on the pool, and without
+// one it returns its result.
+template <class T>
+using Later = std::optional<Callback<T>>;
+template <class T>
+using Now = Result<std::optional<T>>;
+
+template <class T, class Work>
+Now<T> Perform(Loop& loop, std::string_view label, Later<T> done, Work work) {
+  if (!done) return work();
+  loop.Submit(label, std::move(work), *std::move(done));
+  return std::nullopt;
+}
+
+// Up to `size` bytes from `fill(data, size)`, which may lower the size, or returns false.
+Result<OwnedBytes> Produce(std::size_t size, auto fill,
+                           std::string_view fallback = "Operation failed") {
+  OwnedBytes bytes;
+  if (!bytes.Resize(size)) return FailToAllocate();
+  if (!fill(Unsigned(bytes.data()), size)) return FailOpenSsl(fallback);
+  (void)bytes.Resize(size);
+  return bytes;
+}
+
+void DefineDerivation(Module& module);
+void DefineHashes(Module& module);
+
+}  // namespace gyre::crypto
