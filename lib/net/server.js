@@ -8,6 +8,7 @@ import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/error
 import { withOptionalNew } from 'gyre:internal/optional_new';
 import { requireNumber, requireOptionalSignal } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
+import { announceSocket } from 'gyre:native/net';
 import { isPath, normalizeArguments, systemLookup, toBlockList } from 'gyre:net/arguments';
 import { unwrapHandle } from 'gyre:net/bound_socket';
 import { toPort } from 'gyre:net/ip';
@@ -189,6 +190,7 @@ function listenOnHost(server, port, backlog, options) {
     listenOn();
     return;
   }
+  announceSocket();
   const id = server._listeningId;
   /** @type {(error: Error | null, found: { address: string }[]) => void} */
   const onFound = (error, found) => {

@@ -18,7 +18,9 @@ bool IsInLoop(Phase phase) { return phase != Phase::kMain && phase != Phase::kEx
 
 void Story::EnterPhase(Phase phase) {
   // libuv runs timers at the end of its turn. Here they start the next, as in every description.
-  const bool stays_in_turn = IsInLoop(phase_) && IsInLoop(phase) && phase > phase_;
+  // It also runs its pending queue a second time, between poll and check.
+  const bool follows = phase > phase_ || (phase == Phase::kPending && phase_ == Phase::kPoll);
+  const bool stays_in_turn = IsInLoop(phase_) && IsInLoop(phase) && follows;
   CloseTo(stays_in_turn ? 1 : 0);
 
   if (IsInLoop(phase) && !stays_in_turn) {

@@ -33,8 +33,8 @@ struct DestroyChannel {
 using Channel = std::unique_ptr<ares_channel_t, DestroyChannel>;
 
 int OpenChannel(const ares_options& options, int mask, Channel& channel) {
-  static const int kLibraryStatus = ares_library_init(ARES_LIB_INIT_ALL);
-  if (kLibraryStatus != ARES_SUCCESS) return kLibraryStatus;
+  static const int library_status = ares_library_init(ARES_LIB_INIT_ALL);
+  if (library_status != ARES_SUCCESS) return library_status;
   return ares_init_options(std::out_ptr(channel), &options, mask);
 }
 

@@ -33,6 +33,9 @@ TaskId OpenSocket(Loop& loop, bool is_tcp, bool is_server) {
   return MakeSocket(loop, is_tcp, is_server).id();
 }
 
+// For a call that opens its socket later, so that `--explore` stops there and can name it.
+void AnnounceSocket() {}
+
 int AdoptTcp(Tcp& tcp, int fd) { return uv_tcp_open(tcp.uv(), fd); }
 int AdoptUnix(Pipe& pipe, int fd) { return uv_pipe_open(pipe.uv(), fd); }
 
@@ -136,6 +139,7 @@ std::string IpText(Bytes bytes) {
 
 void DefineNet(Module& module) {
   module.Function<&OpenSocket>("openSocket");
+  module.Function<&AnnounceSocket>("announceSocket");
   module.Function<&AdoptTcp>("adoptTcp");
   module.Function<&AdoptUnix>("adoptUnix");
   module.Function<&BindTcp>("bindTcp");

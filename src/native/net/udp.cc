@@ -15,7 +15,7 @@ namespace {
 class Udp final : public Handle {
  public:
   // Gets a negative status, or a datagram and its sender.
-  using MessageListener = Listener<int, std::optional<OwnedBytes>, std::string, int>;
+  using MessageListener = Listener<int, std::optional<OwnedBytes>, std::string_view, int>;
 
   explicit Udp(Runtime& runtime) : Handle("udp socket"), space_(runtime.State<ReadSpace>()) {
     uv_udp_init(runtime.loop().uv(), &uv_);
@@ -42,10 +42,10 @@ class Udp final : public Handle {
     if (count < 0) {
       Emit(on_message_, static_cast<int>(count), std::nullopt, "", 0);
     } else if (sender != nullptr) {
-      Endpoint from = ToEndpoint(*sender);
+      const Endpoint from = ToEndpoint(*sender);
       std::optional<OwnedBytes> data = space_.Take(count);
       const int status = data ? 0 : UV_ENOMEM;
-      Emit(on_message_, status, std::move(data), std::move(from.address), from.port);
+      Emit(on_message_, status, std::move(data), from.address, from.port);
     }
   }
 
