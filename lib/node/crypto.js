@@ -36,6 +36,7 @@ defineLazyExports(crypto, {
     'randomUUIDv7',
   ],
   'gyre:crypto/web': ['getRandomValues', 'subtle'],
+  'gyre:tls/x509': ['X509Certificate'],
 });
 defineLazy(crypto, 'webcrypto', () => loadBuiltin('gyre:crypto/web').crypto);
 // Deprecated, but still called by packages.

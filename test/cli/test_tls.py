@@ -125,7 +125,7 @@ class TlsTest(unittest.TestCase):
         )
 
     def test_scripts(self):
-        for name in ("verification", "negotiation", "streams"):
+        for name in ("certificates", "verification", "negotiation", "streams"):
             for ordering in ("phase", "node"):
                 with self.subTest(name=name, ordering=ordering):
                     self.gyre(f"--ordering={ordering}", SCRIPTS / f"{name}.cjs")
