@@ -16,6 +16,10 @@ export const features = {
   runtimeFeatures: { has: (/** @type {string} */ name) => name === 'crypto' },
 };
 
+/** @type {(type: string, init: object) => unknown} */
+export const makeMessageEvent = (type, init) =>
+  new (loadBuiltin('gyre:web/message_event').MessageEvent)(type, init);
+
 export const maxHeaderSize = () => loadBuiltin('gyre:http/parser').MAX_HEADER_SIZE;
 
 export const perfHooks = {

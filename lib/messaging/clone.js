@@ -6,9 +6,16 @@ import { isArrayBuffer } from 'gyre:internal/types';
 import { untransferable } from 'gyre:internal/untransferable';
 import * as native from 'gyre:native/messaging';
 import { environmentPrototype } from 'gyre:process/environment';
-import { cloneSelf, Recipe } from 'gyre:web/interface';
+import { cloneSelf, Recipe, transferSelf } from 'gyre:web/interface';
 
-/** @typedef {{ buffers: ArrayBuffer[], portIds: number[], ports: object[] }} Transfers */
+/** @typedef {{ ports: any[], recipe: Recipe, onSent(): void }} Proxied What goes in a stream's place. */
+/**
+ * @typedef {object} Transfers
+ * @property {ArrayBuffer[]} buffers
+ * @property {number[]} portIds
+ * @property {object[]} ports
+ * @property {Map<object, Proxied>} [streams]
+ */
 
 /** @type {WeakMap<object, number>} */
 export const portIds = new WeakMap();
@@ -32,7 +39,9 @@ export function dataCloneError(message) {
 
 /** @param {any} object */
 function pack(object) {
-  if (portIds.has(object)) {
+  const recipe = outgoing?.streams?.get(object)?.recipe;
+  if (recipe !== undefined) return [recipe.data, recipe.specifier];
+  if (portIds.has(object) || transferSelf in object) {
     const index = outgoing?.ports.indexOf(object) ?? -1;
     if (index >= 0) return index;
     const problem = 'was found in message but not listed in transferList';
@@ -60,6 +69,23 @@ function adoptPort(id) {
 native.setCloneHooks({ hostKey: cloneSelf, pack, unpack, adoptPort, makeError: dataCloneError });
 
 /**
+ * @param {Transfers} transfers
+ * @param {any} stream
+ */
+function addStream(transfers, stream) {
+  transfers.streams ??= new Map();
+  if (transfers.streams.has(stream))
+    throw dataCloneError('Transfer list contains duplicate stream');
+  /** @type {Proxied} */
+  const proxied = stream[transferSelf]();
+  transfers.streams.set(stream, proxied);
+  for (const port of proxied.ports) {
+    transfers.portIds.push(/** @type {number} */ (portIds.get(port)));
+    transfers.ports.push(port);
+  }
+}
+
+/**
  * @param {any[]} list
  * @param {object} [source] The port that is sending.
  * @returns {Transfers | undefined}
@@ -79,6 +105,8 @@ export function toTransfers(list, source) {
       transfers.ports.push(item);
     } else if (isArrayBuffer(item)) {
       transfers.buffers.push(item);
+    } else if (typeof item?.[transferSelf] === 'function') {
+      addStream(transfers, item);
     } else {
       throw dataCloneError('Found invalid value in transferList.');
     }
@@ -101,7 +129,16 @@ function writing(transfers, write) {
   const outer = outgoing;
   outgoing = transfers;
   try {
-    return write();
+    const result = write();
+    transfers?.streams?.forEach((stream) => {
+      stream.onSent();
+    });
+    return result;
+  } catch (error) {
+    for (const { ports } of transfers?.streams?.values() ?? []) {
+      for (const port of ports) port.close();
+    }
+    throw error;
   } finally {
     outgoing = outer;
     arrived = undefined;

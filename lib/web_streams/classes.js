@@ -3,7 +3,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineValues } from 'gyre:internal/properties';
-import { customInspect, defineInspection, refuseCloning } from 'gyre:web/interface';
+import { customInspect, defineInspection, refuseCloning, transferSelf } from 'gyre:web/interface';
 import { endingOf, slots } from 'gyre:web_streams/glue';
 
 /** @type {any} */
@@ -32,6 +32,10 @@ export const isWritableStream = (value) => value?.[slots.writableStreamControlle
 /** @param {any} stream */
 export const isByteStream = (stream) =>
   stream[slots.readableStreamController] instanceof ReadableByteStreamController;
+
+/** @type {(readable: unknown, writable: unknown) => unknown} */
+export const transformStreamOf = (readable, writable) =>
+  Object.assign(new TransformStream(), { [slots.readable]: readable, [slots.writable]: writable });
 
 /**
  * @param {Function} Class
@@ -67,7 +71,15 @@ exposeToNodeStreams(ReadableStream, slots.readableStreamController, {
 exposeToNodeStreams(WritableStream, slots.writableStreamController, {
   'stream.writable': (stream) => stream[slots.state] === 'writable',
 });
-for (const Class of [ReadableStream, WritableStream, TransformStream]) refuseCloning(Class);
+
+for (const Class of [ReadableStream, WritableStream, TransformStream]) {
+  refuseCloning(Class);
+  defineValues(Class.prototype, {
+    [transferSelf]() {
+      return loadBuiltin('gyre:web_streams/transfer').prepareTransfer(this);
+    },
+  });
+}
 
 const iteratorPrototype = Object.getPrototypeOf(new ReadableStream().values());
 const asyncIteratorPrototype = Object.getPrototypeOf(

@@ -1,7 +1,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineLazyExports } from 'gyre:internal/properties';
 
-const { isByteStream, isReadableStream, isWritableStream, ...web } = loadBuiltin(
+const { isByteStream, isReadableStream, isWritableStream, transformStreamOf, ...web } = loadBuiltin(
   'gyre:web_streams/classes',
 );
 
