@@ -12,7 +12,8 @@ export class Contents {
    * @param {string} type
    */
   constructor(pieces, type) {
-    this.#pieces = pieces.filter((piece) => piece.length > 0);
+    // An empty file stays, since it may change.
+    this.#pieces = pieces.filter((piece) => piece.length > 0 || !(piece instanceof Uint8Array));
     this.size = pieces.reduce((sum, piece) => sum + piece.length, 0);
     this.type = type;
   }

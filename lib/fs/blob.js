@@ -63,6 +63,7 @@ export class FileRange {
 
   /** Each chunk opens the file anew, so that an abandoned stream holds no descriptor. */
   async *chunks() {
+    if (this.length === 0) await this.readInto(new Uint8Array(0));
     for (let offset = 0; offset < this.length; ) {
       const size = Math.min(Math.max(offset, MIN_CHUNK), MAX_CHUNK, this.length - offset);
       const chunk = new Uint8Array(size);

@@ -114,7 +114,7 @@ export function prepareTransfer(stream) {
   const channels = sides.map((side) => {
     const name = isReadableStream(side) ? 'ReadableStream' : 'WritableStream';
     if (side.locked) throw new DOMException(`Cannot transfer a locked ${name}`, 'DataCloneError');
-    const { port1, port2 } = new (/** @type {any} */ (MessageChannel))();
+    const { port1, port2 } = new /** @type {any} */ (MessageChannel)();
     return { side, name, port1, port2 };
   });
   return {
