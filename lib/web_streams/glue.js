@@ -1,11 +1,10 @@
 // What web-streams-polyfill gets from gyre (third_party/npm/web_streams.mjs).
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { queueMicrotask } from 'gyre:loop/microtasks';
 
 /** @type {Record<string, symbol>} The keys of a stream's fields, which the library fills in. */
 export const slots = {};
-
-const resolved = Promise.resolve();
 
 /** @type {WeakMap<object, PromiseWithResolvers<void>>} */
 const endings = new WeakMap();
@@ -39,8 +38,7 @@ const withNodeCode = (Base) => (/** @type {string} */ message) =>
 export default {
   TypeError: withNodeCode(TypeError),
   RangeError: withNodeCode(RangeError),
-  /** @param {() => void} task */
-  queueMicrotask: (task) => resolved.then(task),
+  queueMicrotask,
   slots,
   noteEnd,
   /** @param {any} view */
