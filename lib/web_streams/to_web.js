@@ -20,9 +20,9 @@ const unchanged = (value) => value;
 const sizeInBytes = (chunk) => chunk?.byteLength ?? chunk?.length ?? 1;
 
 /**
- * Calls back once, when one side of `stream` is over. Later errors have nowhere to go.
+ * Calls back once, when `stream` is over. Later errors have nowhere to go.
  * @param {any} stream
- * @param {{ readable?: false, writable?: false }} ignored
+ * @param {{ writable?: false }} ignored
  * @param {(error: unknown) => void} callback
  */
 function whenOver(stream, ignored, callback) {
@@ -116,7 +116,8 @@ export function fromWritable(stream, _options = {}, toFailure = unchanged, toChu
   let ended;
 
   stream.on('drain', () => drained?.resolve());
-  whenOver(stream, { readable: false }, (error) => {
+  // Both sides of a duplex count, so that `close` hears of a failure to flush.
+  whenOver(stream, {}, (error) => {
     if (!error && ended !== undefined) return ended.resolve();
     const failure = error ? toFailure(error) : new AbortError();
     drained?.reject(failure);

@@ -35,7 +35,7 @@ for (const attempt of [
   () => new Response('', { status: 99 }),
   () => structuredClone(headers),
   () => fetch('no url'),
-  () => fetch('ftp://127.0.0.1/'),
+  () => fetch('other:thing'),
   () => fetch('data:,', { signal: AbortSignal.abort() }),
 ]) {
   try {

@@ -29,3 +29,7 @@ console.log(
   await failure((async () => new CompressionStream('zip'))()),
   new CompressionStream('gzip'),
 );
+
+const cut = new DecompressionStream('gzip').writable.getWriter();
+await cut.write(gzipSync('abc').subarray(0, 14));
+console.log(await failure(cut.close()));
