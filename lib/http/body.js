@@ -9,6 +9,8 @@ import streamErrors from 'gyre:stream/errors';
 /** @typedef {(error?: Error | null) => void} Callback */
 
 export const kErrored = Symbol('errored');
+/** Set once some of its output is known to be lost. */
+export const kIsCutShort = Symbol('isCutShort');
 export const kCorks = Symbol('corks');
 export const kNeedsDrain = Symbol('needsDrain');
 export const kBodySize = Symbol('bodySize');
@@ -112,6 +114,7 @@ function settleEnd(message, error) {
  * @param {Error | null | undefined} error
  */
 function afterLastWrite(message, error) {
+  if (error) message[kIsCutShort] = true;
   settleEnd(message, error);
   if (!error && !message.socket?._hadError) message.emit('finish');
 }

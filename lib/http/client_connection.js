@@ -110,7 +110,7 @@ export class ClientConnection {
   /** @param {Error} error The parser's. */
   onError(error) {
     this.#stopParser();
-    this.socket.destroy();
+    this.socket.off('data', SOCKET_LISTENERS.data).off('end', SOCKET_LISTENERS.end).destroy();
     this.#fail(error);
   }
 
@@ -211,8 +211,7 @@ export class ClientConnection {
     nextTick(() => {
       this.#leave();
       closeMessage(request);
-      // Without an agent nobody is left to close it.
-      if (!socket.emit('free') && !request.agent) socket.end();
+      socket.emit('free');
     });
   }
 

@@ -1,4 +1,5 @@
 import { codedError } from 'gyre:internal/errors';
+import { inspect } from 'gyre:internal/inspect/inspect';
 
 /** @param {string} message */
 export const connectionReset = (message) =>
@@ -12,7 +13,11 @@ export function headersSent(action) {
 
 /** @param {unknown} status */
 export const invalidStatus = (status) =>
-  codedError(RangeError, 'ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
+  codedError(
+    RangeError,
+    'ERR_HTTP_INVALID_STATUS_CODE',
+    `Invalid status code: ${typeof status === 'object' ? inspect(status) : status}`,
+  );
 
 /**
  * @param {string} place

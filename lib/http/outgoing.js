@@ -10,6 +10,7 @@ import {
   kCorks,
   kEndCallbacks,
   kErrored,
+  kIsCutShort,
   kNeedsDrain,
   kRejectsBody,
   notifyDrained,
@@ -63,7 +64,7 @@ const methods = {
   },
 
   get writableFinished() {
-    return this.finished && this.writableLength === 0;
+    return this.finished && this.writableLength === 0 && !this[kIsCutShort];
   },
 
   get writableObjectMode() {
@@ -205,7 +206,10 @@ const methods = {
    */
   _writeRaw(data, encoding, callback) {
     const { socket } = this;
-    if (socket?.destroyed) return false;
+    if (socket?.destroyed) {
+      this[kIsCutShort] = true;
+      return false;
+    }
     if (socket?._httpMessage === this && socket.writable) {
       if (this.outputData.length > 0) this._flushOutput(socket);
       return socket.write(data, encoding, callback);
@@ -283,6 +287,7 @@ function construct(options) {
   this[kUniqueKeys] = null;
   this[kIsRelaxed] = false;
   this[kErrored] = null;
+  this[kIsCutShort] = false;
   this[kCorks] = 0;
   this[kNeedsDrain] = false;
   this[kBodySize] = 0;

@@ -9,13 +9,15 @@ const CHUNK_OVERFLOW = ['CHUNK_EXTENSIONS_OVERFLOW', 'Chunk extensions overflow'
 
 /** @type {Record<string, Diagnosis[]>} By failure; the first whose pattern fits the line is taken. */
 const DIAGNOSES = {
-  'bad method': [['INVALID_METHOD', 'Invalid method encountered']],
+  'bad method': [
+    ['PAUSED_H2_UPGRADE', 'Pause on PRI/Upgrade', /^PRI \* HTTP\/2/],
+    ['INVALID_METHOD', 'Invalid method encountered'],
+  ],
   'bad target': [
     ['INVALID_URL', 'Invalid char in url path', /^\S+ \//],
     ['INVALID_URL', 'Invalid characters in url'],
   ],
   'bad version': [
-    ['PAUSED_H2_UPGRADE', 'Pause on PRI/Upgrade', /^PRI \* HTTP\/2/],
     ['INVALID_VERSION', 'Expected CRLF after version', /^\S+ \S+ HTTP\/1\.[01]/],
     ['INVALID_VERSION', 'Invalid HTTP version', /^(\S+ \S+ )?HTTP\//],
     ['INVALID_CONSTANT', 'Expected HTTP/, RTSP/ or ICE/'],

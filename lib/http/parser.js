@@ -68,6 +68,15 @@ const isInsecure = (owner) =>
 export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation === 'relaxed';
 
 /**
+ * A request with more fields is refused, and a response's `headers` leaves out the rest.
+ * @param {any} owner
+ */
+function fieldLimitOf({ maxHeadersCount }) {
+  if (typeof maxHeadersCount !== 'number') return DEFAULT_FIELD_LIMIT;
+  return maxHeadersCount > 0 ? maxHeadersCount : Infinity;
+}
+
+/**
  * Some servers end a status line straight after the code, which the grammar does not allow.
  * @param {Buffer} input
  * @param {number} offset
@@ -83,6 +92,7 @@ function withEmptyReason(input, offset) {
  * @typedef {object} Receiver
  * @property {() => any} newMessage
  * @property {(message: any, findings: number) => void} onHead
+ * @property {(message: any) => void} [onComplete]
  * @property {(error: Error) => void} onError
  */
 
@@ -207,9 +217,17 @@ export class Parser {
     this.#offset = step[1];
     if (findings === 0) return false;
     if (findings === FAILURE) return this.#fail(text);
-    if ((findings & HEAD) !== 0) this.#beginMessage(findings, step[3] | 0, text);
-    else if ((findings & BODY) !== 0) this.#addBody(input.subarray(step[1] - step[2], step[1]));
-    if ((findings & END) !== 0) this.#endMessage(findings === END ? text : '');
+    const isHead = (findings & HEAD) !== 0;
+    if (isHead && this.#readsRequests && step[2] > fieldLimitOf(this.#owner)) {
+      return this.#fail('header limit exceeded');
+    }
+    try {
+      if (isHead) this.#beginMessage(findings, step[3] | 0, text);
+      else if ((findings & BODY) !== 0) this.#addBody(input.subarray(step[1] - step[2], step[1]));
+    } finally {
+      // The message is over even if a listener threw.
+      if ((findings & END) !== 0) this.#endMessage(findings === END ? text : '');
+    }
     return true;
   }
 
@@ -233,17 +251,16 @@ export class Parser {
    */
   #beginMessage(findings, code, text) {
     const message = this.#receiver.newMessage();
-    const { maxHeadersCount, joinDuplicateHeaders } = this.#owner;
     const firstBreak = text.indexOf('\n');
     const opening = firstBreak === -1 ? text : text.slice(0, firstBreak);
     const isVersion11 = (findings & VERSION_1_1) !== 0;
     message.httpVersionMajor = 1;
     message.httpVersionMinor = isVersion11 ? 1 : 0;
     message.httpVersion = isVersion11 ? '1.1' : '1.0';
-    message.joinDuplicateHeaders = joinDuplicateHeaders;
+    message.joinDuplicateHeaders = this.#owner.joinDuplicateHeaders;
     message.upgrade = (findings & UPGRADE) !== 0;
     message[kFieldText] = text;
-    message[kFieldLimit] = maxHeadersCount ?? DEFAULT_FIELD_LIMIT;
+    message[kFieldLimit] = fieldLimitOf(this.#owner);
     if (this.#readsRequests) {
       message.method = METHODS[code];
       message.url = opening;
@@ -274,5 +291,6 @@ export class Parser {
     if (trailerText !== '') message.rawTrailers = trailerText.slice(1).split('\n');
     endBody(message);
     if (this.socket.readableFlowing === false) this.socket.resume();
+    this.#receiver.onComplete?.(message);
   }
 }

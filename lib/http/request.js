@@ -108,6 +108,7 @@ const methods = {
     socket?.on('error', noteFailure);
     nextTick(() => {
       socket?.removeListener('error', noteFailure);
+      failure ??= socket?.errored ?? undefined;
       const outer = getAsyncContext();
       setAsyncContext(this[kContext]);
       try {

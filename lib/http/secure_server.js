@@ -1,10 +1,8 @@
 // https.Server.
 
-import { loadBuiltin } from 'gyre:boot/loader';
 import { callableClass } from 'gyre:http/callable';
 import { serveConnection, serverArguments, serverMethods, setUpServer } from 'gyre:http/server';
-
-const tls = loadBuiltin('gyre:node/tls').default;
+import tls from 'gyre:node/tls';
 
 /**
  * @this {any}

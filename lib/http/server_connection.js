@@ -3,6 +3,7 @@
 
 import { channel } from 'gyre:diagnostics/channel';
 import { closeMessage, notifyDrained } from 'gyre:http/body';
+import { dispatch } from 'gyre:http/dispatch';
 import { connectionReset, ignoreError } from 'gyre:http/errors';
 import { kIsRelaxed, kUniqueKeys } from 'gyre:http/head';
 import { abortSignalOf } from 'gyre:http/incoming';
@@ -12,7 +13,7 @@ import { STATUS_CODES } from 'gyre:http/status_codes';
 import { codedError } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
 import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
-import { HAS_EXPECT, HAS_FRAMING, HAS_HOST, KEEP_ALIVE, VERSION_1_1 } from 'gyre:native/http';
+import { HAS_FRAMING, KEEP_ALIVE } from 'gyre:native/http';
 import { now } from 'gyre:native/loop';
 
 /**
@@ -28,11 +29,13 @@ import { now } from 'gyre:native/loop';
 
 /** No more of a pipeline is read while this many of its requests await their responses. */
 const MOST_UNANSWERED = 1024;
-const CONTINUE = /(?:^|\W)100-continue(?:$|\W)/i;
+/** Nor while this much output waits behind a response that is not finished. */
+const MOST_WAITING_BYTES = 1 << 20;
 
 /** @type {Record<string, number>} Any other error is a 400. */
 const STATUS_OF_ERROR = {
   ERR_HTTP_REQUEST_TIMEOUT: 408,
+  ERR_HTTP_UPGRADE_BODY: 413,
   HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
   HPE_HEADER_OVERFLOW: 431,
 };
@@ -83,6 +86,8 @@ export class ServerConnection {
   #isKeptAlive = false;
   /** @type {import('gyre:loop/timers').Timeout | undefined} */
   #keepAliveTimer;
+  /** @type {any} A request that takes the socket with it once its body has arrived. */
+  #upgrade = null;
   #hasEnded = false;
   #hasFailed = false;
   #server;
@@ -135,6 +140,10 @@ export class ServerConnection {
   onData(chunk) {
     this.#parser.feed(chunk);
     if (this.#isKeptAlive && this.#parser.isInMessage) this.#keepAliveTimer?.refresh();
+    const upgrade = this.#upgrade;
+    if (upgrade?.complete === false && upgrade.readableLength >= upgrade.readableHighWaterMark) {
+      this.onError(codedError(Error, 'ERR_HTTP_UPGRADE_BODY', 'Upgrade request body is too large'));
+    }
   }
 
   onEnd() {
@@ -200,22 +209,29 @@ export class ServerConnection {
   onHead(request, findings) {
     const server = this.#server;
     this.#requestCount++;
-    if (this.#isKeptAlive) {
-      this.#isKeptAlive = false;
-      if (server.timeout) this.socket.setTimeout?.(server.timeout);
-    }
+    if (this.#isKeptAlive) this.#wake();
     if (request.upgrade) request.upgrade = Boolean(server.shouldUpgradeCallback(request));
-    if (request.upgrade || request.method === 'CONNECT') {
+    if (request.method === 'CONNECT') {
+      request.upgrade = true;
+      request.complete = true;
+      request.push(null);
       this.#handOver(request);
+    }
+    if (request.upgrade) {
+      this.#upgrade = request;
       return;
     }
     const response = this.#addResponse(request, findings);
     if (this.#settings.skipsEmptyBodies && (findings & HAS_FRAMING) === 0) {
       request._dumpAndCloseReadable();
     }
-    if ((findings & VERSION_1_1) !== 0) this.#dispatch(request, response, findings);
-    else server.emit('request', request, response);
+    dispatch(server, request, response, findings, this.#requestCount);
     if (this.#isCongested()) this.#parser.isHeld = true;
+  }
+
+  /** @param {any} request */
+  onComplete(request) {
+    if (request === this.#upgrade) this.#handOver(request);
   }
 
   /** @param {any} response */
@@ -235,7 +251,7 @@ export class ServerConnection {
       return;
     }
     if (this.#exchanges.length > 0) this.#exchanges[0].response.assignSocket(socket);
-    else this.#keepAlive();
+    else if (socket[kConnection] === this) this.#keepAlive();
     this.#releaseInput();
   }
 
@@ -269,36 +285,6 @@ export class ServerConnection {
   }
 
   /**
-   * Applies the rules that HTTP/1.1 added.
-   * @param {any} request
-   * @param {any} response
-   * @param {number} findings
-   */
-  #dispatch(request, response, findings) {
-    const server = this.#server;
-    const limit = server.maxRequestsPerSocket;
-    if (limit > 0) response.maxRequestsOnConnectionReached = this.#requestCount >= limit;
-    if ((findings & HAS_HOST) === 0 && server.requireHostHeader) {
-      response.writeHead(400, ['Connection', 'close']);
-      response.end();
-    } else if (limit > 0 && this.#requestCount > limit) {
-      server.emit('dropRequest', request, this.socket);
-      response.writeHead(503);
-      response.end();
-    } else if ((findings & HAS_EXPECT) === 0) {
-      server.emit('request', request, response);
-    } else if (CONTINUE.test(request.headers.expect)) {
-      response._expect_continue = true;
-      if (server.emit('checkContinue', request, response)) return;
-      response.writeContinue();
-      server.emit('request', request, response);
-    } else if (!server.emit('checkExpectation', request, response)) {
-      response.writeHead(417);
-      response.end();
-    }
-  }
-
-  /**
    * Gives the socket to whoever speaks the next protocol on it.
    * @param {any} request
    */
@@ -307,9 +293,6 @@ export class ServerConnection {
     const rest = this.#leave();
     for (const name in SOCKET_LISTENERS) socket.removeListener(name, SOCKET_LISTENERS[name]);
     socket.readableFlowing = null;
-    request.upgrade = true;
-    request.complete = true;
-    request.push(null);
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     if (!this.#server.emit(event, request, socket, rest)) socket.destroy();
   }
@@ -334,19 +317,35 @@ export class ServerConnection {
     const delay = Math.min(keepAliveTimeout + margin, MAX_DELAY);
     this.#isKeptAlive = true;
     if (socket.timeout) socket.setTimeout(0);
+    socket.timeout = delay;
     if (this.#keepAliveTimer?._idleTimeout === delay) {
       this.#keepAliveTimer.refresh();
       return;
     }
     clearTimeout(this.#keepAliveTimer);
-    this.#keepAliveTimer = setTimeout(() => this.#isKeptAlive && socket.emit('timeout'), delay);
-    this.#keepAliveTimer.unref();
+    this.#keepAliveTimer = setTimeout(() => this.#onKeepAliveTimer(), delay).unref();
+  }
+
+  /** False too if the script has since given the socket a timeout of its own. */
+  #isTimerInForce() {
+    return this.#isKeptAlive && this.socket.timeout === this.#keepAliveTimer?._idleTimeout;
+  }
+
+  #onKeepAliveTimer() {
+    if (this.#isTimerInForce()) this.socket.emit('timeout');
+  }
+
+  #wake() {
+    const { timeout } = this.#server;
+    if (timeout || !this.#isTimerInForce()) this.socket.setTimeout(timeout || 0);
+    else this.socket.timeout = 0;
+    this.#isKeptAlive = false;
   }
 
   #isCongested() {
     const { socket } = this;
     if (socket.writableNeedDrain || this.#exchanges.length >= MOST_UNANSWERED) return true;
-    return this.#waitingBytes > socket.writableHighWaterMark;
+    return this.#waitingBytes > MOST_WAITING_BYTES;
   }
 
   #releaseInput() {

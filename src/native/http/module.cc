@@ -25,7 +25,7 @@ v8::Local<v8::ArrayBuffer> MakeParser(v8::Isolate* isolate, bool reads_requests,
 }
 
 // Takes one step from `offset`, and returns its text. `numbers`, a Float64Array, gets its findings,
-// the offset after it, the size of its body part and its code.
+// the offset after it, its size and its code.
 v8::MaybeLocal<v8::String> Read(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> token, Bytes input,
                                 std::size_t offset, MutableBytes numbers) {
   const Bytes rest = input.subspan(std::min(offset, input.size()));
@@ -33,7 +33,7 @@ v8::MaybeLocal<v8::String> Read(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer>
       static_cast<http::Parser*>(token->Data())->Read({rest.data(), rest.size()});
   const std::array results{static_cast<double>(step.findings),
                            static_cast<double>(offset + step.consumed),
-                           static_cast<double>(step.body_size), static_cast<double>(step.code)};
+                           static_cast<double>(step.size), static_cast<double>(step.code)};
   std::memcpy(numbers.data(), results.data(), std::min(numbers.size(), sizeof(results)));
   if (step.text.empty()) return v8::String::Empty(isolate);
   return BytesToString(isolate, step.text, Encoding::kLatin1);

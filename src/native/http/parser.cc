@@ -30,6 +30,7 @@ constexpr auto kMethods = std::to_array<std::string_view>({
 constexpr std::size_t kChunkLineLimit = 16384;
 // The part of a line that the head's limit does not count: a method, a version and separators.
 constexpr std::size_t kLineOverhead = 32;
+constexpr std::size_t kFieldOverhead = 4;
 
 bool IsControl(unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }
 bool IsDigit(char byte) { return byte >= '0' && byte <= '9'; }
@@ -65,6 +66,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
       step_.consumed += this->put(boost::asio::const_buffer(rest.data(), rest.size()), status);
     }
     if (status == error::need_more) status = CheckUnfinished(input.substr(step_.consumed));
+    if (status && !has_start_line_ && !CouldStartMessage(input, kIsRequest)) status = kForeign;
     if (status) {
       text_ = status.message();
       step_.findings = kFailure;
@@ -74,6 +76,8 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
   }
 
  private:
+  static constexpr error kForeign = kIsRequest ? error::bad_method : error::bad_version;
+
   // Our own count is the limit. Beast's includes white space, and only bounds that.
   void StartFields() {
     counted_ = 0;
@@ -81,13 +85,12 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
   }
 
   error_code CheckUnfinished(std::string_view rest) {
-    if (!has_start_line_ && !CouldStartMessage(rest, kIsRequest)) {
-      return kIsRequest ? error::bad_method : error::bad_version;
-    }
+    if (!has_start_line_ && !CouldStartMessage(rest, kIsRequest)) return kForeign;
     if (this->is_header_done() && !is_in_trailers_) {
       return rest.size() > kChunkLineLimit ? error::buffer_overflow : error_code();
     }
-    const bool is_over = counted_ + rest.size() > options_.head_limit + kLineOverhead;
+    const std::size_t overhead = has_start_line_ ? kFieldOverhead : kLineOverhead;
+    const bool is_over = counted_ + rest.size() > options_.head_limit + overhead;
     return is_over ? error::header_limit : error_code();
   }
 
@@ -150,6 +153,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
   }
 
   void on_field_impl(field known, Text name, Text value, error_code& status) override {
+    ++field_count_;
     if (known == field::host) traits_ |= kHasHost;
     if (known == field::expect) traits_ |= kHasExpect;
     if (known == field::upgrade) names_protocol_ = true;
@@ -172,6 +176,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
     if (has_length_ || has_coding_) traits_ |= kHasFraming;
     step_.findings = kHead | traits_;
     step_.code = code_;
+    step_.size = field_count_;
   }
 
   void on_body_init_impl(const boost::optional<std::uint64_t>& /*length*/,
@@ -179,7 +184,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
 
   std::size_t on_body_impl(Text body, error_code& /*status*/) override {
     step_.findings = kBody;
-    step_.body_size = body.size();
+    step_.size = body.size();
     return body.size();
   }
 
@@ -203,6 +208,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
   std::string_view input_;
   Step step_;
   std::size_t counted_ = 0;
+  std::size_t field_count_ = 0;
   std::uint32_t traits_ = 0;
   int code_ = 0;
   bool has_start_line_ = false;

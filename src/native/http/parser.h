@@ -30,8 +30,8 @@ struct Step {
   // None if more input is needed, which must then begin with what was not consumed.
   std::uint32_t findings = 0;
   std::size_t consumed = 0;
-  // A body part is the last of the consumed bytes.
-  std::size_t body_size = 0;
+  // The fields of a head, or the bytes of a body part, which are the last that were consumed.
+  std::size_t size = 0;
   // A request's place in `Methods`, or a response's status.
   int code = 0;
   // For a head, its target or reason, then "\nNAME\nVALUE" for each field. For an end, the same of
