@@ -1,6 +1,7 @@
 // Writing and ending the body of an OutgoingMessage: the checks, the framing and the last events.
 
 import { Buffer } from 'gyre:buffer/buffer';
+import { Batch } from 'gyre:http/batch';
 import { lengthMismatch } from 'gyre:http/errors';
 import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
@@ -11,6 +12,7 @@ import streamErrors from 'gyre:stream/errors';
 export const kErrored = Symbol('errored');
 /** Set once some of its output is known to be lost. */
 export const kIsCutShort = Symbol('isCutShort');
+export const kBatch = Symbol('batch');
 export const kCorks = Symbol('corks');
 export const kNeedsDrain = Symbol('needsDrain');
 export const kBodySize = Symbol('bodySize');
@@ -18,12 +20,6 @@ export const kRejectsBody = Symbol('rejectsBody');
 export const kEndCallbacks = Symbol('endCallbacks');
 
 const { codes } = streamErrors;
-/** A longer text is not worth copying to join it to its framing. */
-const LONGEST_JOINED = 1 << 16;
-
-/** @type {(data: unknown, encoding: unknown) => boolean} */
-export const isJoinable = (data, encoding) =>
-  typeof data === 'string' && data.length < LONGEST_JOINED && (!encoding || encoding === 'utf8');
 
 /** @param {unknown} chunk */
 function requireChunk(chunk) {
@@ -83,16 +79,26 @@ function requireBodyIsAllowed(message) {
  * @param {any} chunk
  * @param {BufferEncoding | undefined} encoding
  * @param {Callback | undefined} callback
- * @returns {boolean}
  */
-function sendPart(message, chunk, encoding, callback) {
-  const size = message.chunkedEncoding ? sizeOf(chunk, encoding) : 0;
-  if (size === 0) return message._send(chunk, encoding, callback);
-  const sizeLine = `${size.toString(16)}\r\n`;
-  if (isJoinable(chunk, encoding)) return message._send(`${sizeLine}${chunk}\r\n`, null, callback);
-  message._send(sizeLine, null);
-  message._send(chunk, encoding);
-  return message._send('\r\n', null, callback);
+function addToBatch(message, chunk, encoding, callback) {
+  message[kBatch] ??= new Batch();
+  message[kBatch].add(chunk, encoding, sizeOf(chunk, encoding), callback);
+}
+
+/**
+ * Sends the chunk that has gathered, unless the message is corked.
+ * @param {any} message
+ */
+export function sendBatch(message) {
+  const batch = message[kBatch];
+  if (!batch || message[kCorks] > 0) return;
+  message[kBatch] = null;
+  if (message.destroyed || message.socket?.destroyed) {
+    message[kIsCutShort] = true;
+    nextTick(() => batch.settle(message[kErrored] ?? codes.ERR_STREAM_DESTROYED('write')));
+  } else if (batch.sendTo(message) && message[kNeedsDrain]) {
+    nextTick(notifyDrained, message);
+  }
 }
 
 /** @param {any} socket */
@@ -148,6 +154,7 @@ export function closeMessage(message) {
  * @param {any} chunk
  * @param {BufferEncoding | undefined} encoding
  * @param {Callback | undefined} callback
+ * @returns {boolean}
  */
 export function write(message, chunk, encoding, callback) {
   requireChunk(chunk);
@@ -159,15 +166,28 @@ export function write(message, chunk, encoding, callback) {
     if (callback) nextTick(callback);
     return true;
   }
+  const send = message.chunkedEncoding ? writeChunked : writePlain;
+  const hasRoom = send(message, chunk, encoding, callback);
+  if (!hasRoom) message[kNeedsDrain] = true;
+  return hasRoom;
+}
+
+/** @type {typeof write} */
+function writeChunked(message, chunk, encoding, callback) {
+  if (!message[kBatch]) nextTick(sendBatch, message);
+  addToBatch(message, chunk, encoding, callback);
+  return !message.socket?.destroyed && message.writableLength < message.writableHighWaterMark;
+}
+
+/** @type {typeof write} */
+function writePlain(message, chunk, encoding, callback) {
   const { socket } = message;
   // The writes of one tick leave together.
   if (socket && !socket.writableCorked) {
     socket.cork();
     nextTick(uncorkSocket, socket);
   }
-  const hasRoom = sendPart(message, chunk, encoding, callback);
-  if (!hasRoom) message[kNeedsDrain] = true;
-  return hasRoom;
+  return message._send(chunk, encoding, callback);
 }
 
 /**
@@ -205,14 +225,16 @@ function sendLast(message, chunk, encoding) {
   const { socket } = message;
   /** @type {Callback} */
   const onSent = (error) => afterLastWrite(message, error);
+  message[kCorks] = 0;
+  message[kNeedsDrain] = false;
   if (message.chunkedEncoding && message._hasBody) {
     socket?.cork();
-    if (chunk.length > 0) sendPart(message, chunk, encoding, undefined);
+    if (chunk !== '') addToBatch(message, chunk, encoding, undefined);
+    sendBatch(message);
     message._send(`0\r\n${message._trailer}\r\n`, message._trailer ? 'latin1' : null, onSent);
   } else {
     message._send(chunk, encoding, onSent);
   }
-  message[kCorks] = 0;
   for (let corks = socket?.writableCorked; corks > 0; corks--) socket.uncork();
   message.finished = true;
   if (message.outputData.length === 0 && socket?._httpMessage === message) message._finish();

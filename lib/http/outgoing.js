@@ -2,10 +2,11 @@
 // The names with an underscore are those that packages read and replace.
 
 import { captureRejectionSymbol } from 'gyre:events/emitter';
+import { isJoinable } from 'gyre:http/batch';
 import {
   closeMessage,
   end,
-  isJoinable,
+  kBatch,
   kBodySize,
   kCorks,
   kEndCallbacks,
@@ -14,6 +15,7 @@ import {
   kNeedsDrain,
   kRejectsBody,
   notifyDrained,
+  sendBatch,
   write,
 } from 'gyre:http/body';
 import { callableClass } from 'gyre:http/callable';
@@ -72,7 +74,7 @@ const methods = {
   },
 
   get writableLength() {
-    return this.outputSize + (this.socket?.writableLength ?? 0);
+    return this.outputSize + (this[kBatch]?.size ?? 0) + (this.socket?.writableLength ?? 0);
   },
 
   get writableHighWaterMark() {
@@ -95,6 +97,7 @@ const methods = {
   uncork() {
     if (this[kCorks] === 0) return;
     this[kCorks]--;
+    sendBatch(this);
     this.socket?.uncork();
   },
 
@@ -288,6 +291,7 @@ function construct(options) {
   this[kIsRelaxed] = false;
   this[kErrored] = null;
   this[kIsCutShort] = false;
+  this[kBatch] = null;
   this[kCorks] = 0;
   this[kNeedsDrain] = false;
   this[kBodySize] = 0;

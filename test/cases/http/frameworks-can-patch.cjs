@@ -50,5 +50,5 @@ serving(server, async (address) => {
   const sink = new PassThrough();
   response.write('before ');
   response.assignSocket(sink);
-  response.end('after', () => show('without a server', String(sink.read())));
+  response.end('after', () => show('without a server', String(sink.read(sink.readableLength))));
 });
