@@ -242,6 +242,7 @@ const methods = {
   _flush() {
     const { socket } = this;
     if (!socket?.writable) return;
+    sendBatch(this);
     for (let i = 0; i < this[kCorks]; i++) socket.cork();
     const hasRoom = this.outputData.length === 0 || this._flushOutput(socket);
     if (this.finished) this._finish();
