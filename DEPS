@@ -56,14 +56,23 @@
         },
         # What test/programs runs, unmodified.
         "programs": {
+            "@babel/cli": "8.1.8",
+            "@babel/core": "8.1.9",
+            "@babel/preset-typescript": "8.1.8",
             "acorn": "8.19.2",
             "cowsay": "1.6.0",
             "eslint": "10.17.0",
+            "express": "5.3.0",
+            "fastify": "5.12.10",
             "js-yaml": "5.6.2",
+            "koa": "3.3.1",
             "less": "4.10.0",
             "marked": "18.4.5",
             "mocha": "12.0.3",
             "p-queue": "9.3.5",
+            "postcss": "8.5.35",
+            "postcss-cli": "12.0.0",
+            "postcss-nested": "9.0.1",
             "prettier": "3.10.3",
             "promises-aplus-tests": "2.1.2",
             "rxjs": "7.8.2",
@@ -71,6 +80,7 @@
             "tape": "5.12.0",
             "terser": "5.51.4",
             "typescript": "5.9.3",
+            "ws": "8.23.4",
         },
         # The makers' own builds, for tools/bench and for comparing results.
         "peers": {

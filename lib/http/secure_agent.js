@@ -20,7 +20,7 @@ let identityCount = 0;
  * @returns {string}
  */
 function describe(value) {
-  if (Object(value) !== value) return `${String(value).length}=${String(value)}`;
+  if (Object(value) !== value) return `${String(value).length}:${String(value)}`;
   if (Array.isArray(value)) return `[${value.map(describe)}]`;
   if (ArrayBuffer.isView(value)) {
     return describe(
@@ -52,7 +52,9 @@ const methods = {
   getName(options = {}) {
     let name = super.getName(options);
     for (const key of TLS_OPTIONS) {
-      if (options[key] !== undefined) name += `:${key}:${describe(options[key])}`;
+      const isImplied =
+        key === 'servername' && options.servername === (options.host ?? 'localhost');
+      if (options[key] !== undefined && !isImplied) name += `:${key}:${describe(options[key])}`;
     }
     return name;
   },

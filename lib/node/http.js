@@ -16,11 +16,6 @@ import { methods } from 'gyre:native/http';
 /** @param {unknown[]} args */
 const request = (...args) => new (loadBuiltin('gyre:http/request').ClientRequest)(...args);
 
-/** @param {string} name */
-const missing = (name) => () => {
-  throw notImplemented(`http.${name}`);
-};
-
 const http = {
   METHODS: methods(),
   STATUS_CODES,
@@ -35,9 +30,9 @@ const http = {
   validateHeaderValue,
   /** @param {unknown} max No idle parser is ever kept, which is within any limit. */
   setMaxIdleHTTPParsers: (max) => requireInteger(max, 'max', 1),
-  setGlobalProxyFromEnv: missing('setGlobalProxyFromEnv'),
-  websocketMask: missing('websocketMask'),
-  websocketUnmask: missing('websocketUnmask'),
+  setGlobalProxyFromEnv() {
+    throw notImplemented('http.setGlobalProxyFromEnv');
+  },
   get globalAgent() {
     return loadBuiltin('gyre:http/agent').defaults.agent;
   },
@@ -52,6 +47,7 @@ defineLazyExports(http, {
   'gyre:http/plain_server': ['Server'],
   'gyre:http/request': ['ClientRequest'],
   'gyre:http/response': ['ServerResponse'],
+  'gyre:http/websocket_mask': ['websocketMask', 'websocketUnmask'],
 });
 defineLazy(http, '_connectionListener', () => loadBuiltin('gyre:http/server').serveConnection);
 defineLazy(http, 'maxHeaderSize', () => loadBuiltin('gyre:http/parser').MAX_HEADER_SIZE);

@@ -133,7 +133,7 @@ class TlsTest(unittest.TestCase):
         self.assertEqual(fetch("1", NODE_EXTRA_CA_CERTS="ca.pem"), "tunnel true\nhttp/1.1\n")
 
     def test_scripts(self):
-        for name in ("certificates", "verification", "negotiation", "streams"):
+        for name in ("certificates", "verification", "negotiation", "streams", "https"):
             for ordering in ("phase", "node"):
                 with self.subTest(name=name, ordering=ordering):
                     self.gyre(f"--ordering={ordering}", SCRIPTS / f"{name}.cjs")

@@ -35,9 +35,6 @@ export const MEMBERS = {
 /** Modules that are functions themselves. */
 export const CALLABLE = ['test'];
 
-/** @param {string} text */
-const words = (text) => text.trim().split(/\s+/);
-
 /** @type {Record<string, object | undefined>} What is true without the module. */
 export const FACTS = {
   cluster: { isPrimary: true, isMaster: true, isWorker: false, SCHED_NONE: 1, SCHED_RR: 2 },

@@ -1,5 +1,8 @@
-// gyre:native/http: the message parser, for lib/http/parser.js.
+// gyre:native/http: the message parser, and WebSocket's mask.
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 #include "src/engine/binding.h"
@@ -41,12 +44,35 @@ v8::MaybeLocal<v8::String> Read(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer>
 
 std::vector<std::string_view> Methods() { return {http::Methods().begin(), http::Methods().end()}; }
 
+// The source and the output may overlap.
+void ApplyMask(MutableBytes source, MutableBytes mask, MutableBytes output, std::size_t offset,
+               std::size_t length) {
+  std::array<char, 4> key{};
+  if (mask.size() != key.size() || offset > output.size()) return;
+  length = std::min({length, source.size(), output.size() - offset});
+  if (length == 0) return;
+  std::memcpy(key.data(), mask.data(), key.size());
+  char* const bytes = output.data() + offset;
+  std::memmove(bytes, source.data(), length);
+
+  const auto whole_key = std::bit_cast<std::uint32_t>(key);
+  std::size_t done = 0;
+  for (std::uint32_t word = 0; done + sizeof(word) <= length; done += sizeof(word)) {
+    std::memcpy(&word, bytes + done, sizeof(word));
+    word ^= whole_key;
+    std::memcpy(bytes + done, &word, sizeof(word));
+  }
+  for (; done < length; ++done)
+    bytes[done] = static_cast<char>(bytes[done] ^ key[done % key.size()]);
+}
+
 }  // namespace
 
 void DefineHttp(Module& module) {
   module.Harmless<&MakeParser>("makeParser");
   module.Harmless<&Read>("read");
   module.Harmless<&Methods>("methods");
+  module.Harmless<&ApplyMask>("applyMask");
   module.Constant("HEAD", http::kHead);
   module.Constant("BODY", http::kBody);
   module.Constant("END", http::kEnd);

@@ -9,7 +9,8 @@ function answer({ socket }, response) {
   response.end(`${client} ${socket.isSessionReused()} ${socket.remotePort}`);
 }
 
-const serve = (options) => listen(https.createServer({ ...identity('server'), ...options }, answer));
+const serve = (options) =>
+  listen(https.createServer({ ...identity('server'), ...options }, answer));
 
 async function ask(server, options) {
   const url = `https://${host}:${server.address().port}/`;
