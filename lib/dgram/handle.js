@@ -61,10 +61,11 @@ export class UdpHandle {
   /**
    * @param {string} ip
    * @param {number} port
+   * @param {string} host What the script called it.
    */
-  connect(ip, port) {
+  connect(ip, port, host) {
     const status = this.#isOwnFamily(ip) ? native.connect(this.#id, ip, port) : INVALID;
-    if (status < 0) throw addressError(status, 'connect', ip, port);
+    if (status < 0) throw addressError(status, 'connect', host, port);
   }
 
   disconnect() {

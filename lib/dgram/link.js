@@ -125,7 +125,7 @@ export class Link {
     this.connected = 'underway';
     this.#whenBound(() =>
       this.#lookUp(host || this.loopbackAddress, (failure, ip) => {
-        const error = failure ?? attempt(() => this.connectNow(ip, port));
+        const error = failure ?? attempt(() => this.connectNow(ip, port, host || ip));
         if (error === undefined) return;
         this.connected = 'no';
         if (callback !== undefined) this.#socket.off('connect', callback);
@@ -137,10 +137,11 @@ export class Link {
   /**
    * @param {string} ip
    * @param {number} port
+   * @param {string} [host]
    */
-  connectNow(ip, port) {
+  connectNow(ip, port, host = ip) {
     if (this.#sendBlockList?.check(ip, `ipv${this.#family}`)) throw blockedError(ip);
-    this.running().connect(ip, port);
+    this.running().connect(ip, port, host);
     this.connected = 'yes';
     nextTick(() => this.handle && this.#socket.emit('connect'));
   }

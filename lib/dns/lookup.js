@@ -1,5 +1,6 @@
 // Names and addresses as the system's resolver gives them, on the thread pool.
 
+import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgType, invalidArgValue, missingArgs } from 'gyre:internal/errors';
 import {
@@ -20,7 +21,8 @@ const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 const FAMILIES = [0, 4, 6];
 const KNOWN_HINTS = native.ADDRCONFIG | native.ALL | native.V4MAPPED;
 
-let defaultOrder = 'verbatim';
+let defaultOrder = getOption('dns-result-order') ?? 'verbatim';
+requireOneOf(defaultOrder, '--dns-result-order', ORDERS);
 
 export const getDefaultResultOrder = () => defaultOrder;
 

@@ -1,5 +1,6 @@
 // The forms of argument that `connect` and `listen` share, and the defaults of `connect`.
 
+import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireBoolean, requireInt32 } from 'gyre:internal/validate';
@@ -8,7 +9,10 @@ const SHORTEST_ATTEMPT = 10;
 
 const kNormalized = Symbol('normalizedArgs');
 
-export const defaults = { autoSelectFamily: true, attemptTimeout: 500 };
+export const defaults = {
+  autoSelectFamily: getOption('no-network-family-autoselection') === undefined,
+  attemptTimeout: 500,
+};
 
 /** @param {unknown} value */
 export const isPath = (value) => typeof value === 'string' && !(Number(value) >= 0);

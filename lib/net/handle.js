@@ -22,11 +22,16 @@ export function toChunk(data, encoding) {
 
 const ignore = () => {};
 
+/** @type {never[]} Most handles never queue a write. */
+const NO_WRITES = [];
+
 export class StreamHandle {
   /** @type {(data: Buffer) => void} */
   onData = ignore;
   /** @type {OnDone} Gets 0 at the end of the stream. */
   onEnd = ignore;
+  /** @type {any} For the two above to find their socket by. */
+  owner = undefined;
   isReading = false;
   isClosed = false;
   bytesRead = 0;
@@ -34,7 +39,7 @@ export class StreamHandle {
   writeQueueSize = 0;
 
   /** @type {{ size: number, onDone: OnDone }[]} */
-  #writes = [];
+  #writes = NO_WRITES;
   #writesDone = 0;
   #bytesWrittenAtClose = 0;
   #holdsLoop = true;
@@ -42,11 +47,7 @@ export class StreamHandle {
   /** @param {number} id */
   constructor(id) {
     this.id = id;
-    native.listen(
-      id,
-      (status, memory) => this.#onRead(status, memory),
-      (status) => this.#onWritten(status),
-    );
+    native.listen(id, this.#onRead.bind(this), this.#onWritten.bind(this));
   }
 
   get fd() {
@@ -98,6 +99,7 @@ export class StreamHandle {
   afterQueued(queued, onDone) {
     const size = Math.max(queued - this.writeQueueSize, 1);
     this.writeQueueSize += size;
+    if (this.#writes === NO_WRITES) this.#writes = [];
     this.#writes.push({ size, onDone });
   }
 

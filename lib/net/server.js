@@ -70,6 +70,11 @@ export class Server extends Base {
     } else if (typeof port === 'number' || typeof port === 'string') {
       listenOnHost(this, toPort(port, 'options.port'), backlog, options);
     } else if (options.path && isPath(options.path)) {
+      if (options.path[0] === '\0' && (options.readableAll || options.writableAll)) {
+        const reason =
+          'can not set readableAll or writableAll to true when path is abstract unix socket';
+        throw invalidArgValue('options', options, reason);
+      }
       this._pipeName = options.path;
       serve(this, listenOnPath(options.path, backlog, options));
     } else if ('port' in options || 'path' in options) {

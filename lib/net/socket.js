@@ -42,20 +42,9 @@ export class Socket extends Duplex {
     state.remote = undefined;
     if (!state.holdsLoop) handle.unref();
     state.ownReader?.prepare(handle);
-    handle.onData = (data) => {
-      state.idleTimer?.refresh();
-      const wantsMore = state.ownReader ? state.ownReader.deliver(this, data) : this.push(data);
-      if (!wantsMore) handle.readStop();
-    };
-    handle.onEnd = (status) => {
-      if (status < 0) {
-        this.destroy(errnoError(status, 'read'));
-        return;
-      }
-      this.push(null);
-      // So that `end` comes even if nothing is reading.
-      this.read(0);
-    };
+    handle.owner = this;
+    handle.onData = onData;
+    handle.onEnd = onEnd;
   }
 
   /** @param {...any} args */
@@ -393,6 +382,32 @@ function startWith(socket, handle, options) {
   if (options.readable === false || unwrapped !== handle) return;
   if (options.pauseOnCreate) socket.readableFlowing = false;
   else if (!options.manualStart) socket.read(0);
+}
+
+/**
+ * Shared, as is `onEnd`: two closures for each connection would add up.
+ * @this {{ owner: any, readStop(): void }}
+ * @param {Buffer} data
+ */
+function onData(data) {
+  const socket = this.owner;
+  const { idleTimer, ownReader } = stateOf(socket);
+  idleTimer?.refresh();
+  if (!(ownReader ? ownReader.deliver(socket, data) : socket.push(data))) this.readStop();
+}
+
+/**
+ * @this {{ owner: any }}
+ * @param {number} status
+ */
+function onEnd(status) {
+  if (status < 0) {
+    this.owner.destroy(errnoError(status, 'read'));
+    return;
+  }
+  this.owner.push(null);
+  // So that `end` comes even if nothing is reading.
+  this.owner.read(0);
 }
 
 /** @param {any} socket */

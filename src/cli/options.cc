@@ -71,7 +71,11 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Tracing", "why-alive", "", kNone, "", kTool,
    "On Ctrl-C, list what holds the process open and where each was made"},
 
-  {"HTTP", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
+  {"Network", "dns-result-order", "", kRequired, "ORDER", kLibrary,
+   "How dns.lookup orders addresses: verbatim (the default), ipv4first or ipv6first"},
+  {"Network", "no-network-family-autoselection", "", kNone, "", kLibrary,
+   "Connect only to the first address of a host"},
+  {"Network", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
    "Refuse a message whose head is larger (default: 16384)"},
 
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,

@@ -104,6 +104,17 @@ class SocketExploreTest(GyreTest):
         self.assertIn("2 results", self.run_script(source, "--explore").stdout)
 
 
+class NetworkOptionsTest(GyreTest):
+    def test_options_set_the_defaults(self):
+        source = """
+          console.log(require('dns').getDefaultResultOrder());
+          console.log(require('net').getDefaultAutoSelectFamily());
+        """
+        options = ["--dns-result-order=ipv4first", "--no-network-family-autoselection"]
+        self.assertEqual(self.run_script(source, *options).stdout, "ipv4first\nfalse\n")
+        self.assertIn("must be one of", self.run_script(source, "--dns-result-order=x").stderr)
+
+
 class DescriptorLimitTest(GyreTest):
     def start_server(self, soft, hard):
         limited = f'ulimit -Sn {soft}; ulimit -Hn {hard}; exec "$@"'
