@@ -11,8 +11,11 @@ import * as native from 'gyre:native/tls';
  * @param {Entry} entry
  */
 function formatEntry({ kind, value }) {
-  if (/^[ -~]*$/.test(value) && !/["\\,']/.test(value)) return `${kind}:${value}`;
-  return `${kind}:${JSON.stringify(value).replaceAll(',', '\\u002c')}`;
+  const unsafe = /(DirName|othername)$/.test(kind) ? /[^ -~\x80-\uffff]|,/g : /[^ -~]|,/g;
+  const escaped = value
+    .replace(/["\\]/g, '\\$&')
+    .replace(unsafe, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return escaped === value && !value.includes("'") ? `${kind}:${value}` : `${kind}:"${escaped}"`;
 }
 
 /** @param {Certificate} certificate */

@@ -5,7 +5,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
 import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
 import { requireArray, requireString } from 'gyre:internal/validate';
-import { addAuthorities, newContext } from 'gyre:native/tls';
+import { addAuthorities, newContext, parseCertificate } from 'gyre:native/tls';
 import { process } from 'gyre:process/object';
 import { emitWarning } from 'gyre:process/warnings';
 import { viewAsBuffer } from 'gyre:tls/bytes';
@@ -77,10 +77,11 @@ function readBundle(path) {
 function readSystem() {
   const { SSL_CERT_FILE, SSL_CERT_DIR = '' } = process.env;
   const bundle = SSL_CERT_FILE || DISTRIBUTION_BUNDLES.find((path) => fs().existsSync(path));
-  return distinct([
+  const certificates = [
     ...readOrWarn(bundle, readBundle),
     ...SSL_CERT_DIR.split(':').flatMap((/** @type {string} */ dir) => readOrWarn(dir, readFolder)),
-  ]);
+  ];
+  return distinct(certificates.map((pem) => pem.trimEnd()));
 }
 
 /**
@@ -91,8 +92,6 @@ export function getCACertificates(type = 'default') {
   requireString(type, 'type');
   switch (type) {
     case 'bundled':
-      lists.bundled ??= distinct(getCACertificates('system').map((pem) => pem.trimEnd()));
-      return lists.bundled;
     case 'system':
       lists.system ??= readSystem();
       return lists.system;
@@ -111,8 +110,8 @@ export function getCACertificates(type = 'default') {
 function loadRoots(certificates) {
   const context = newContext();
   // One at a time, so that a damaged one does not hide those after it.
-  const valid = certificates.filter((pem) => addAuthorities(context, Buffer.from(pem), false) > 0);
-  return { context, valid };
+  for (const pem of certificates) addAuthorities(context, Buffer.from(pem), false);
+  return context;
 }
 
 /** @param {unknown} certs */
@@ -125,17 +124,19 @@ export function setDefaultCACertificates(certs) {
     }
     return viewAsBuffer(item).toString('latin1');
   });
-  const { context, valid } = loadRoots(texts.flatMap(splitPem));
-  if (valid.length === 0 && certs.length > 0) {
+  const blocks = texts.flatMap(splitPem);
+  // It throws for a damaged one.
+  for (const pem of blocks) parseCertificate(Buffer.from(pem));
+  if (blocks.length === 0 && certs.length > 0) {
     const message = 'No valid certificates found in the provided array';
     throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', message);
   }
-  roots = context;
-  lists.default = distinct(valid);
+  roots = undefined;
+  lists.default = distinct(blocks);
 }
 
 /** A native context that holds the default authorities and nothing else. */
 export function defaultRoots() {
-  roots ??= loadRoots(getCACertificates()).context;
+  roots ??= loadRoots(getCACertificates());
   return roots;
 }

@@ -15,12 +15,6 @@
 namespace gyre::tls {
 namespace {
 
-std::string DottedId(const ASN1_OBJECT* object) {
-  std::array<char, 256> text{};
-  OBJ_obj2txt(text.data(), text.size(), object, 1);
-  return text.data();
-}
-
 std::string Hex(const BIGNUM* number) {
   char* digits = number == nullptr ? nullptr : BN_bn2hex(number);
   std::string text = OptionalText(digits).value_or("");
@@ -190,6 +184,12 @@ bool MatchesPrivateKey(Certificate& certificate, Bytes private_key) {
 }
 
 }  // namespace
+
+std::string DottedId(const ASN1_OBJECT* object) {
+  std::array<char, 256> text{};
+  OBJ_obj2txt(text.data(), text.size(), object, 1);
+  return text.data();
+}
 
 int SupplyPassphrase(char* space, int size, int /*is_writing*/, void* passphrase) {
   const auto* text = static_cast<const std::string*>(passphrase);

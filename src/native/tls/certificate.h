@@ -28,6 +28,8 @@ class Certificate : public NativeObject {
 inline void FreeCertificates(STACK_OF(X509) * list) { sk_X509_pop_free(list, X509_free); }
 using CertificateList = Owned<STACK_OF(X509), FreeCertificates>;
 
+std::string DottedId(const ASN1_OBJECT* object);
+
 // Answers OpenSSL's request with the `std::string` at `passphrase`, or with none. Without a
 // callback OpenSSL would ask on the terminal.
 int SupplyPassphrase(char* space, int size, int is_writing, void* passphrase);

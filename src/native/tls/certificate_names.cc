@@ -63,6 +63,22 @@ std::vector<Entry> NameEntries(Certificate& certificate, bool of_issuer) {
   return entries;
 }
 
+std::string OtherNameText(const OTHERNAME& name) {
+  static constexpr auto kKinds = std::to_array<std::tuple<int, int, const char*>>({
+      {NID_id_on_SmtpUTF8Mailbox, V_ASN1_UTF8STRING, "SmtpUTF8Mailbox:"},
+      {NID_XmppAddr, V_ASN1_UTF8STRING, "XmppAddr:"},
+      {NID_SRVName, V_ASN1_IA5STRING, "SRVName:"},
+      {NID_ms_upn, V_ASN1_UTF8STRING, "UPN:"},
+      {NID_NAIRealm, V_ASN1_UTF8STRING, "NAIRealm:"},
+  });
+  for (const auto& [nid, type, label] : kKinds) {
+    if (OBJ_obj2nid(name.type_id) == nid && name.value->type == type) {
+      return label + TextOf(name.value->value.asn1_string);
+    }
+  }
+  return "<unsupported>";
+}
+
 Entry Describe(GENERAL_NAME* name) {
   int type = 0;
   void* value = GENERAL_NAME_get0_value(name, &type);
@@ -78,6 +94,10 @@ Entry Describe(GENERAL_NAME* name) {
       return {.kind = "DirName",
               .value = Print(static_cast<const X509_NAME*>(value),
                              XN_FLAG_RFC2253 & ~(ASN1_STRFLGS_ESC_MSB | ASN1_STRFLGS_ESC_CTRL))};
+    case GEN_RID:
+      return {.kind = "Registered ID", .value = DottedId(static_cast<const ASN1_OBJECT*>(value))};
+    case GEN_OTHERNAME:
+      return {.kind = "othername", .value = OtherNameText(*static_cast<const OTHERNAME*>(value))};
     default:
       break;
   }
