@@ -34,6 +34,16 @@ function matchesPattern(host, pattern) {
   return label.startsWith(start) && label.endsWith(end);
 }
 
+/** @param {string} value */
+function unquote(value) {
+  try {
+    return value.startsWith('"') ? JSON.parse(value) : value;
+  } catch {
+    const message = 'Invalid subject alternative name string';
+    throw codedError(SyntaxError, 'ERR_TLS_CERT_ALTNAME_FORMAT', message);
+  }
+}
+
 /**
  * @param {string} list As in `subjectaltname`, where a value with odd characters is in JSON.
  * @param {string} kind
@@ -44,7 +54,7 @@ function alternativeNames(list, kind) {
     .map((entry) => entry.trimStart())
     .filter((entry) => entry.startsWith(`${kind}:`))
     .map((entry) => entry.slice(kind.length + 1))
-    .map((value) => (value.startsWith('"') ? JSON.parse(value) : value));
+    .map(unquote);
 }
 
 /**
