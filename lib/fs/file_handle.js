@@ -12,6 +12,7 @@ import { codedError } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
 import { requireBuiltin } from 'gyre:modules/builtin_modules';
 import * as native from 'gyre:native/fs';
+import { Recipe, refuseCloning, transferSelf } from 'gyre:web/interface';
 
 /** @typedef {import('gyre:fs/plan').Operation} Operation */
 
@@ -104,6 +105,19 @@ export class FileHandle extends EventEmitter {
 
   [Symbol.asyncDispose]() {
     return this.close();
+  }
+
+  [transferSelf]() {
+    if (this.#closing !== undefined || this.#holds > 0) {
+      const { dataCloneError } = loadBuiltin('gyre:messaging/clone');
+      throw dataCloneError('The FileHandle cannot be transferred while in use');
+    }
+    const onSent = () => {
+      this.#fd = CLOSED;
+      this.#closing = Promise.resolve();
+      abandoned.unregister(this);
+    };
+    return { recipe: new Recipe('gyre:fs/file_handle', this.#fd), ports: [], fd: this.#fd, onSent };
   }
 
   [kHold]() {
@@ -248,6 +262,10 @@ export class FileHandle extends EventEmitter {
     return loadBuiltin('gyre:fs/web_stream').readableWebStream(this, options);
   }
 }
+refuseCloning(FileHandle);
+
+/** @param {number} fd */
+export const fromRecipe = (fd) => new FileHandle(fd, '<unknown path>');
 
 /**
  * @param {any} data

@@ -68,7 +68,8 @@ export class BroadcastChannel extends EventTarget {
    * @param {object} options
    */
   [customInspect](depth, options) {
-    const fields = { name: this.name, active: native.isOpen(idOf(this)) };
+    const id = idOf(this);
+    const fields = { name: this.#name, active: native.isOpen(id) };
     return inspectFields(this, fields, depth, options, 'BroadcastChannel');
   }
 }

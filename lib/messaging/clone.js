@@ -8,13 +8,14 @@ import * as native from 'gyre:native/messaging';
 import { environmentPrototype } from 'gyre:process/environment';
 import { cloneSelf, Recipe, transferSelf } from 'gyre:web/interface';
 
-/** @typedef {{ ports: any[], recipe: Recipe, onSent(): void }} Proxied What goes in a stream's place. */
+/** @typedef {{ ports: any[], fd?: number, recipe: Recipe, onSent(): void }} Proxied Goes in an object's place. */
 /**
  * @typedef {object} Transfers
  * @property {ArrayBuffer[]} buffers
  * @property {number[]} portIds
  * @property {object[]} ports
- * @property {Map<object, Proxied>} [streams]
+ * @property {number[]} descriptors
+ * @property {Map<object, Proxied>} [proxies]
  */
 
 /** @type {WeakMap<object, number>} */
@@ -39,7 +40,7 @@ export function dataCloneError(message) {
 
 /** @param {any} object */
 function pack(object) {
-  const recipe = outgoing?.streams?.get(object)?.recipe;
+  const recipe = outgoing?.proxies?.get(object)?.recipe;
   if (recipe !== undefined) return [recipe.data, recipe.specifier];
   if (portIds.has(object) || transferSelf in object) {
     const index = outgoing?.ports.indexOf(object) ?? -1;
@@ -70,15 +71,16 @@ native.setCloneHooks({ hostKey: cloneSelf, pack, unpack, adoptPort, makeError: d
 
 /**
  * @param {Transfers} transfers
- * @param {any} stream
+ * @param {any} object
  */
-function addStream(transfers, stream) {
-  transfers.streams ??= new Map();
-  if (transfers.streams.has(stream))
-    throw dataCloneError('Transfer list contains duplicate stream');
+function addProxied(transfers, object) {
+  transfers.proxies ??= new Map();
+  if (transfers.proxies.has(object))
+    throw dataCloneError(`Transfer list contains duplicate ${object.constructor.name}`);
   /** @type {Proxied} */
-  const proxied = stream[transferSelf]();
-  transfers.streams.set(stream, proxied);
+  const proxied = object[transferSelf]();
+  transfers.proxies.set(object, proxied);
+  if (proxied.fd !== undefined) transfers.descriptors.push(proxied.fd);
   for (const port of proxied.ports) {
     transfers.portIds.push(/** @type {number} */ (portIds.get(port)));
     transfers.ports.push(port);
@@ -93,7 +95,7 @@ function addStream(transfers, stream) {
 export function toTransfers(list, source) {
   if (list.length === 0) return undefined;
   /** @type {Transfers} */
-  const transfers = { buffers: [], portIds: [], ports: [] };
+  const transfers = { buffers: [], portIds: [], ports: [], descriptors: [] };
   const seen = new Set();
   for (const item of list) {
     if (untransferable.has(item))
@@ -106,7 +108,7 @@ export function toTransfers(list, source) {
     } else if (isArrayBuffer(item)) {
       transfers.buffers.push(item);
     } else if (typeof item?.[transferSelf] === 'function') {
-      addStream(transfers, item);
+      addProxied(transfers, item);
     } else {
       throw dataCloneError('Found invalid value in transferList.');
     }
@@ -130,12 +132,12 @@ function writing(transfers, write) {
   outgoing = transfers;
   try {
     const result = write();
-    transfers?.streams?.forEach((stream) => {
-      stream.onSent();
+    transfers?.proxies?.forEach((proxied) => {
+      proxied.onSent();
     });
     return result;
   } catch (error) {
-    for (const { ports } of transfers?.streams?.values() ?? []) {
+    for (const { ports } of transfers?.proxies?.values() ?? []) {
       for (const port of ports) port.close();
     }
     throw error;

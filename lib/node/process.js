@@ -137,12 +137,12 @@ export function initializeProcess() {
   process.argv0 = launch.argv0;
   process.argv = [execPath, ...(launch.script ? [launch.script] : []), ...launch.args];
   if (launch.options.length > 0) applyOptions();
+  if (thread.id !== 0) return;
   // Through the environment, the ordering reaches every gyre below this one, shells in between.
   if (launch.ordering === 'node' || process.env.GYRE_ORDERING || execPath.endsWith('/node')) {
     process.env.GYRE_ORDERING = launch.ordering;
   }
-  if (thread.id === 0 && process.env.NODE_CHANNEL_FD)
-    loadBuiltin('gyre:child_process/channel').connectToParent();
+  if (process.env.NODE_CHANNEL_FD) loadBuiltin('gyre:child_process/channel').connectToParent();
 }
 
 function applyOptions() {

@@ -9,12 +9,7 @@ import { writeText } from 'gyre:native/stdio';
 
 /** @param {unknown} [mask] */
 export function umask(mask) {
-  if (mask === undefined) {
-    // The only way to read the mask is to replace it. Files made meanwhile stay private.
-    const current = native.umask(0o077);
-    native.umask(current);
-    return current;
-  }
+  if (mask === undefined) return native.umask(undefined);
   if (typeof mask === 'string' && !/^[0-7]+$/.test(mask)) {
     throw invalidArgValue('mask', mask, 'must be a 32-bit unsigned integer or an octal string');
   }

@@ -57,7 +57,7 @@ export function dispatchUncaught(error, origin, site) {
     }
   } catch (handlerError) {
     printFatal(handlerError, undefined);
-    exit(HANDLER_THREW_EXIT_CODE);
+    exit(thread.id === 0 ? HANDLER_THREW_EXIT_CODE : 1);
   }
   if (isHandled) {
     // The throw may have cut a drain short. This makes sure of another crossing.

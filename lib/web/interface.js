@@ -9,7 +9,7 @@ export const customInspect = Symbol.for('nodejs.util.inspect.custom');
 /** A method that gives a `Recipe` or a plain copy, to clone an object whose state is private. */
 export const cloneSelf = Symbol.for('gyre.clone');
 
-/** A method of a stream, which makes what a transfer list needs to send it. */
+/** A method of a stream or a file, which makes what a transfer list needs to send it. */
 export const transferSelf = Symbol('transferSelf');
 
 /** How any thread can make an object: by passing a clone of `data` to a module's `fromRecipe`. */

@@ -68,6 +68,8 @@ export function unpackThrown(packed) {
   if ('value' in packed) return packed.value;
   if ('items' in packed) return packed.items.map(unpackThrown);
   const error = Reflect.construct(Error, [], CLASSES[packed.classIndex] ?? Error);
+  // It would show the parent's frames, if the worker had none to give.
+  delete error.stack;
   for (const { key, enumerable, value } of packed.properties) {
     const property = { value: unpackThrown(value), enumerable, writable: true, configurable: true };
     Object.defineProperty(error, key, property);

@@ -36,7 +36,11 @@ function refuse(what) {
 }
 
 function confineProcess() {
-  for (const name of PROCESS_WIDE) {
+  const hasChannel = Boolean(process.env.NODE_CHANNEL_FD);
+  for (const name of hasChannel ? ['channel', 'connected'] : []) {
+    Object.defineProperty(process, name, { get: () => refuse(`process.${name}`) });
+  }
+  for (const name of [...PROCESS_WIDE, ...(hasChannel ? ['disconnect', 'send'] : [])]) {
     process[name] = Object.assign(() => refuse(`process.${name}()`), { disabled: true });
   }
   process.execve = () => refuse('Calling process.execve');

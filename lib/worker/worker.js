@@ -2,6 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, notImplemented } from 'gyre:internal/errors';
+import { setImmediate } from 'gyre:loop/immediates';
 import { nextTick } from 'gyre:loop/ticks';
 import { portIds } from 'gyre:messaging/clone';
 import { drainPort, openChannel } from 'gyre:messaging/port';
@@ -13,6 +14,11 @@ import { toLaunch, toLimits, toThreadName, toVariables } from 'gyre:worker/optio
 import { self } from 'gyre:worker/self';
 
 const pipes = () => loadBuiltin('gyre:worker/pipes');
+
+function outOfMemory() {
+  const message = 'Worker terminated due to reaching memory limit: JS heap out of memory';
+  return codedError(Error, 'ERR_WORKER_OUT_OF_MEMORY', message);
+}
 
 export class Worker extends EventEmitter {
   /** @type {number | undefined} The native handle, until the thread has ended. */
@@ -63,19 +69,26 @@ export class Worker extends EventEmitter {
         },
         [parentPort, ...(options.transferList ?? [])],
       );
-      this.#handle = native.start(
-        portIds.get(farControl) ?? 0,
-        this.#limits,
-        (code, isOutOfMemory) => this.#onExit(code, isOutOfMemory),
-      );
     } catch (error) {
-      control.close();
-      port.close();
+      for (const each of [control, farControl, port, parentPort]) each.close();
       throw error;
     }
     if (options.stdin) this.#streams[0] = new (pipes().PipeWriter)(control, 0, () => {});
     this.#listen();
+    this.#start(portIds.get(farControl) ?? 0);
     nextTick(() => process.emit('worker', this));
+  }
+
+  /** @param {number} controlId */
+  #start(controlId) {
+    try {
+      this.#handle = native.start(controlId, this.#limits, (code, isOutOfMemory) =>
+        this.#onExit(code, isOutOfMemory ? outOfMemory() : undefined),
+      );
+    } catch (error) {
+      // Descriptors or threads have run out, which Node reports as an event.
+      setImmediate(() => this.#onExit(1, error));
+    }
   }
 
   #listen() {
@@ -118,9 +131,9 @@ export class Worker extends EventEmitter {
 
   /**
    * @param {number} code
-   * @param {boolean} isOutOfMemory
+   * @param {unknown} error
    */
-  #onExit(code, isOutOfMemory) {
+  #onExit(code, error) {
     this.#handle = undefined;
     drainPort(this.#control);
     drainPort(this.#port);
@@ -129,10 +142,7 @@ export class Worker extends EventEmitter {
     this.#threadId = -1;
     for (const fd of [1, 2]) this.#streams[fd]?.receive(null);
     try {
-      if (isOutOfMemory) {
-        const message = 'Worker terminated due to reaching memory limit: JS heap out of memory';
-        this.emit('error', codedError(Error, 'ERR_WORKER_OUT_OF_MEMORY', message));
-      }
+      if (error !== undefined) this.emit('error', error);
     } finally {
       this.emit('exit', code);
       this.removeAllListeners();

@@ -28,6 +28,8 @@ void OnPromiseRejection(v8::PromiseRejectMessage message) {
     v8::Local<v8::Value> promise = message.GetPromise();
     runtime.CallHook("noteLateHandler", {&promise, 1});
   }
+  // V8 drops a termination that comes out of here, so it must be asked for again.
+  if (caught.HasTerminated()) runtime.isolate()->TerminateExecution();
 }
 
 v8::MaybeLocal<v8::Value> PrepareStackTrace(v8::Local<v8::Context> context,

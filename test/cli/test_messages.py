@@ -1,8 +1,10 @@
 """Ports and workers under --explore, --virtual-time and --trace-loop."""
 
+import subprocess
 import unittest
 
 from explore_harness import ORDERINGS, ExploreTest, outputs
+from harness import GYRE, TIMEOUT
 
 CHANNEL = """
 const { port1, port2 } = new MessageChannel();
@@ -69,6 +71,28 @@ class WatchingTest(ExploreTest):
     def test_a_trace_shows_a_message_in_the_poll_phase(self):
         run = self.run_script(CHANNEL + MESSAGE + POST, "--trace-loop")
         self.assertRegex(run.stderr, r"poll[^\n]*\s[^\n]*MessagePort")
+
+
+class EndingTest(ExploreTest):
+    """What Node cannot give an expected file for."""
+
+    def test_a_worker_that_only_rejects_promises_can_be_terminated(self):
+        source = """const { Worker } = require('worker_threads');
+            const code = `for (let i = 0; ; i++) {
+                Promise.reject(1).catch(() => {});
+                if (i === 100) require('worker_threads').parentPort.postMessage(0);
+            }`;
+            const worker = new Worker(code, { eval: true });
+            worker.on('message', () => worker.terminate().then(console.log));"""
+        self.assertEqual(self.run_script(source).stdout, "1\n")
+
+    def test_running_out_of_descriptors_fails_only_the_new_worker(self):
+        source = """const { Worker } = require('worker_threads');
+            try { for (;;) require('fs').openSync('/dev/null'); } catch {}
+            new Worker('', { eval: true }).on('error', (error) => console.log(error.code));"""
+        command = ["sh", "-c", 'ulimit -n 64; exec "$0" -e "$1"', GYRE, source]
+        run = subprocess.run(command, capture_output=True, timeout=TIMEOUT, check=False)
+        self.assertEqual((run.stdout, run.returncode), (b"ERR_WORKER_INIT_FAILED\n", 0))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include "src/engine/binding.h"
 #include "src/native/child/run.h"
 #include "src/native/child/spawn.h"
+#include "src/native/fs/descriptors.h"
 
 namespace gyre {
 namespace {
@@ -53,10 +54,15 @@ struct Started {
                                       Field{"pipes", &Started::pipes}};
 };
 
-Started StartChild(Loop& loop, const Command& command) {
+Started StartChild(Runtime& runtime, const Command& command) {
+  Loop& loop = runtime.loop();
   Child child = Spawn(command);
   Started started{.status = child.status, .pid = child.pid, .pipes = {}};
-  for (UniqueFd& pipe : child.pipes) started.pipes.push_back(pipe.Release());
+  for (UniqueFd& pipe : child.pipes) {
+    // A worker can be terminated before it has made a stream of it.
+    if (pipe.get() >= 0) runtime.State<fs::OwnedDescriptors>().Add(pipe.get());
+    started.pipes.push_back(pipe.Release());
+  }
   if (child.status == 0) {
     started.id =
         loop.Adopt(std::make_unique<ChildWatcher>(loop, child.pid, std::move(child.pidfd))).id();

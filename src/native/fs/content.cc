@@ -143,21 +143,6 @@ constexpr auto kGuardWrite = [](Loop& loop, Timing timing, const File& file, con
 
 void TrackDescriptors(Runtime& runtime) { runtime.State<OwnedDescriptors>().is_tracking = true; }
 
-// A job is over before its runtime's state is destroyed, so it can keep the pointer.
-Result<int> OpenFor(const OwnedDescriptors* owner, const Path& path, int flags,
-                    std::uint32_t mode) {
-  Result<int> fd = Open(path, flags, mode);
-  if (fd && owner->is_tracking) owner->Add(*fd);
-  return fd;
-}
-
-Result<std::optional<int>> OpenForScript(Runtime& runtime, Path path, int flags, std::uint32_t mode,
-                                         std::optional<Callback<int>> done) {
-  GuardFlags(runtime.loop(), flags);
-  return Operation<"fs.open", &OpenFor>::Run(runtime.loop(), &runtime.State<OwnedDescriptors>(),
-                                             std::move(path), flags, mode, std::move(done));
-}
-
 Result<void> CloseForScript(int fd) {
   OwnedDescriptors::Forget(fd);
   return Close(fd);
@@ -166,7 +151,7 @@ Result<void> CloseForScript(int fd) {
 }  // namespace
 
 void DefineContent(Module& module) {
-  module.Harmless<&OpenForScript>("open");
+  DefineOpener<"fs.open", &Open, kGuardOpen>(module);
   module.Harmless<&TrackDescriptors>("trackDescriptors");
   DefineGuarded<"fs.readFile", &ReadContent, kGuardOpen>(module);
   DefineGuarded<"fs.write", &Write, kGuardWrite>(module);

@@ -42,6 +42,7 @@ OwnedDescriptors::~OwnedDescriptors() {
 }
 
 void OwnedDescriptors::Add(int fd) const {
+  if (!is_tracking) return;
   const Identity identity = IdentityOf(fd);
   const std::scoped_lock lock(TheTable().mutex);
   TheTable().owners[fd] = {this, identity};

@@ -250,7 +250,7 @@ Result<bool> Remove(const Path& path, bool is_recursive, bool may_be_missing, st
 }  // namespace
 
 void DefineFolders(Module& module) {
-  DefineQuery<"fs.opendir", &OpenFolder>(module);
+  DefineOpener<"fs.opendir", &OpenFolder>(module);
   DefineQuery<"fs.readdir", &List>(module);
   DefineQuery<"fs.readEntries", &ReadFolder>(module);
   DefineChange<"fs.rm", &Remove>(module);

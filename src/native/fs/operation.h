@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "src/engine/binding.h"
+#include "src/native/fs/descriptors.h"
 
 namespace gyre::fs {
 
@@ -77,6 +78,35 @@ void DefineChange(Module& module) {
 template <Label kLabel, auto kWork, auto kGuard>
 void DefineGuarded(Module& module) {
   module.Harmless<&Operation<kLabel, kWork, kGuard>::Run>(kLabel.name());
+}
+
+template <Label kLabel, auto kWork, auto kGuard>
+struct Opener;
+
+template <Label kLabel, class... Parameters, Result<int> (*kWork)(Parameters...), auto kGuard>
+struct Opener<kLabel, kWork, kGuard> {
+  // A job is over before its runtime's state is destroyed, so it can keep the pointer.
+  static Result<int> Work(Parameters... arguments, const OwnedDescriptors* owner) {
+    Result<int> fd = kWork(arguments...);
+    if (fd) owner->Add(*fd);
+    return fd;
+  }
+
+  static Result<std::optional<int>> Run(Runtime& runtime,
+                                        std::remove_cvref_t<Parameters>... arguments,
+                                        std::optional<Callback<int>> done) {
+    if constexpr (!std::is_null_pointer_v<decltype(kGuard)>) {
+      kGuard(runtime.loop(), done ? Timing::kOnPool : Timing::kNow, arguments...);
+    }
+    return Operation<kLabel, &Work>::Run(runtime.loop(), std::move(arguments)...,
+                                         &runtime.State<OwnedDescriptors>(), std::move(done));
+  }
+};
+
+// An operation that gives the script a descriptor, which does not outlive a worker.
+template <Label kLabel, auto kWork, auto kGuard = nullptr>
+void DefineOpener(Module& module) {
+  module.Harmless<&Opener<kLabel, kWork, kGuard>::Run>(kLabel.name());
 }
 
 }  // namespace gyre::fs

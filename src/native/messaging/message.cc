@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "src/native/fs/descriptors.h"
 #include "src/native/messaging/port.h"
 
 namespace gyre::messaging {
@@ -70,6 +71,10 @@ class Writer final : v8::ValueSerializer::Delegate {
     for (const TaskId id : transfers.ports) {
       if (Port* port = Port::Find(runtime_, id)) message_.ports.push_back(port->Release());
     }
+    for (const int fd : transfers.files) {
+      fs::OwnedDescriptors::Forget(fd);
+      message_.files.emplace_back(fd);
+    }
     return true;
   }
 
@@ -131,6 +136,8 @@ class Reader final : v8::ValueDeserializer::Delegate {
       const auto id = static_cast<double>(Port::Open(runtime_, std::move(endpoint)).id());
       if (Call(runtime_, hooks().adopt_port, v8::Number::New(isolate, id)).IsEmpty()) return {};
     }
+    for (UniqueFd& file : message_.files)
+      runtime_.State<fs::OwnedDescriptors>().Add(file.Release());
     for (std::uint32_t i = 0; i < message_.buffers.size(); ++i) {
       wire_.TransferArrayBuffer(i, v8::ArrayBuffer::New(isolate, std::move(message_.buffers[i])));
     }

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <vector>
 
+#include "src/base/file.h"
 #include "src/engine/convert.h"
 #include "src/engine/runtime.h"
 #include "src/native/messaging/endpoint.h"
@@ -25,14 +26,17 @@ struct Message {
   std::vector<std::shared_ptr<v8::BackingStore>> shared_buffers;
   std::vector<v8::CompiledWasmModule> modules;
   std::vector<std::unique_ptr<Endpoint>> ports;
+  std::vector<UniqueFd> files;
 };
 
 struct Transfers {
   std::vector<v8::Local<v8::ArrayBuffer>> buffers;
   std::vector<TaskId> ports;
+  std::vector<int> files;
 
   static constexpr std::tuple kFields{Field{"buffers", &Transfers::buffers},
-                                      Field{"portIds", &Transfers::ports}};
+                                      Field{"portIds", &Transfers::ports},
+                                      Field{"descriptors", &Transfers::files}};
 };
 
 // What lib/messaging/clone.js does for objects that V8 cannot copy by itself.

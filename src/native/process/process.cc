@@ -9,6 +9,7 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <mutex>
 
 #include "src/base/version.h"
 #include "src/engine/binding.h"
@@ -37,7 +38,15 @@ Result<void> ChangeDirectory(const std::string& folder) {
                     {.syscall = "chdir", .path = WorkingDirectory().value_or(""), .dest = folder});
 }
 
-mode_t SetFileMask(mode_t mask) { return umask(mask); }
+// Returns the old mask. The only way to read it is to replace it: files that are made meanwhile
+// stay private, and no other thread may take the stand-in for the real one.
+mode_t SetFileMask(std::optional<mode_t> mask) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const mode_t old = umask(mask.value_or(S_IRWXG | S_IRWXO));
+  if (!mask) umask(old);
+  return old;
+}
 
 int ProcessId() { return uv_os_getpid(); }
 int ParentId() { return uv_os_getppid(); }

@@ -1,3 +1,4 @@
+const { open } = require('node:fs/promises');
 const { join } = require('node:path');
 const { text } = require('node:stream/consumers');
 const { pathToFileURL } = require('node:url');
@@ -69,6 +70,20 @@ async function main() {
     },
   );
   console.log((await main.printed).length);
+
+  const handle = await open(__filename);
+  await run(
+    async ({ parentPort, workerData: [handle, file] }) => {
+      parentPort.postMessage([
+        (await handle.readFile('utf8')).slice(0, 5),
+        file.name,
+        await file.text(),
+      ]);
+      await handle.close();
+    },
+    { workerData: [handle, new File(['con', 'tent'], 'name')], transferList: [handle] },
+  );
+  console.log(handle.fd);
 
   const { port1, port2 } = new MessageChannel();
   const counter = new Int32Array(new SharedArrayBuffer(4));
