@@ -1,11 +1,8 @@
 // queueMicrotask. A reaction to a settled promise takes the same place in V8's queue as a native
-// microtask would, and needs no call into C++.
+// microtask would, carries the async context, and needs no call into C++.
 
 import { requireFunction } from 'gyre:internal/validate';
-import { CallbackQueue } from 'gyre:loop/callback_queue';
 import { handleUncaught } from 'gyre:process/uncaught';
-
-const microtasks = new CallbackQueue();
 
 /** Bound now, so that a script that replaces `then` does not reach it. */
 const whenMicrotasksRun = Promise.prototype.then.bind(Promise.resolve());
@@ -13,16 +10,12 @@ const whenMicrotasksRun = Promise.prototype.then.bind(Promise.resolve());
 /** @param {() => unknown} callback */
 export function queueMicrotask(callback) {
   requireFunction(callback, 'callback');
-  whenMicrotasksRun(runMicrotask);
-  microtasks.push(callback, undefined, 0);
-}
-
-function runMicrotask() {
-  try {
-    microtasks.runNext();
-  } catch (error) {
-    // An exception, not a rejection, and the other microtasks go on (core-throw-in-microtask).
-    handleUncaught(error, undefined);
-  }
-  microtasks.trim();
+  whenMicrotasksRun(() => {
+    try {
+      callback();
+    } catch (error) {
+      // An exception, not a rejection, and the other microtasks go on (core-throw-in-microtask).
+      handleUncaught(error, undefined);
+    }
+  });
 }
