@@ -4,7 +4,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { fetchRecord, linkGraph, resolveImport, toAttributes } from 'gyre:modules/esm/graph';
 import { toFileUrl, urlInWorkingFolder } from 'gyre:modules/urls';
-import { evaluate, isAsync, namespace } from 'gyre:native/es_modules';
+import { ERRORED, evaluate, exception, isAsync, namespace, status } from 'gyre:native/es_modules';
 import { resolve } from 'gyre:path/posix';
 
 /** @typedef {import('gyre:modules/esm/records').ModuleRecord} ModuleRecord */
@@ -16,6 +16,14 @@ import { resolve } from 'gyre:path/posix';
 export function urlOfScript(name) {
   if (typeof name !== 'string' || name === '') return urlInWorkingFolder('[eval]');
   return /^[a-z][a-z\d+.-]*:/i.test(name) ? name : toFileUrl(resolve(name));
+}
+
+/** @param {number} id Of a linked module with no top-level `await` in its graph. */
+export function runNow(id) {
+  const done = evaluate(id);
+  if (status(id) !== ERRORED) return;
+  done.catch(() => {});
+  throw loadBuiltin('gyre:modules/esm/explain').explainRunError(exception(id));
 }
 
 /**

@@ -3,12 +3,12 @@
 import { getOption, getOptions } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError } from 'gyre:internal/errors';
-import { fetchRecord, recordFromSource, resolveImport } from 'gyre:modules/esm/graph';
-import { runModule, urlOfScript } from 'gyre:modules/esm/loader';
+import { fetchRecord, linkGraph, recordFromSource, resolveImport } from 'gyre:modules/esm/graph';
+import { runModule, runNow, urlOfScript } from 'gyre:modules/esm/loader';
 import { extensionPoints } from 'gyre:modules/extension_points';
 import { kindOf } from 'gyre:modules/files';
 import { toFileUrl, urlInWorkingFolder } from 'gyre:modules/urls';
-import { EVALUATED, stalledAwaits, status } from 'gyre:native/es_modules';
+import { EVALUATED, isAsync, stalledAwaits, status } from 'gyre:native/es_modules';
 import { FILE } from 'gyre:native/module_files';
 import { writeText } from 'gyre:native/stdio';
 import { setUnfinishedMain } from 'gyre:process/exit';
@@ -26,15 +26,25 @@ export function runEntryFile(path) {
     const message = '--input-type can only be used with string input via --eval, --print, or STDIN';
     throw codedError(Error, 'ERR_INPUT_TYPE_NOT_ALLOWED', message);
   }
+  if (unimported.length > 0) {
+    runAfterImports(() => runEntry(() => fetchEntry(path)));
+    return;
+  }
+  const record = fetchEntry(path);
+  record.isMain = true;
+  linkGraph(record);
+  // With nothing to await, it runs as a CommonJS script does (esm-main-runs-ticks-first).
+  if (isAsync(record.id)) runAfterImports(() => runEntry(() => record));
+  else runNow(record.id);
+}
+
+/** @param {string} path */
+function fetchEntry(path) {
   const url = toFileUrl(path);
-  runAfterImports(() =>
-    runEntry(() => {
-      const custom = extensionPoints.customization?.resolveForImport(url, undefined, {});
-      if (custom) return fetchRecord(custom, {});
-      if (kindOf(path) !== FILE) loadBuiltin('gyre:modules/errors').exitWithoutMain(path);
-      return fetchRecord({ url }, {});
-    }),
-  );
+  const custom = extensionPoints.customization?.resolveForImport(url, undefined, {});
+  if (custom) return fetchRecord(custom, {});
+  if (kindOf(path) !== FILE) loadBuiltin('gyre:modules/errors').exitWithoutMain(path);
+  return fetchRecord({ url }, {});
 }
 
 /**

@@ -1,9 +1,11 @@
 // `require` of an ES module.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { codedError } from 'gyre:internal/errors';
 import { Module } from 'gyre:modules/commonjs/module';
-import { listing, loaderError, requireStackOf } from 'gyre:modules/errors';
+import { listing, requireStackOf } from 'gyre:modules/errors';
 import { linkGraph, recordFromSource } from 'gyre:modules/esm/graph';
+import { runNow } from 'gyre:modules/esm/loader';
 import { showUrl, toFileUrl } from 'gyre:modules/urls';
 import * as native from 'gyre:native/es_modules';
 import { resolve } from 'gyre:path/posix';
@@ -37,7 +39,7 @@ export function requireEsModule(module, source, filename) {
     const message =
       'require() cannot be used on an ESM graph with top-level await. Use import() instead.\n' +
       `Required module: ${filename}${listing('Require stack', requireStackOf(module.parent))}`;
-    throw loaderError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
+    throw codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
   }
   refuseCycle(record, module);
   runNow(record.id);
@@ -61,18 +63,10 @@ function refuseCycle(root, module) {
       const kind = isCommonJs ? 'CommonJS' : 'ES';
       const from = record === root ? module.parent?.filename : module.filename;
       const message = `Cannot ${verb} ${kind} Module ${name} in a cycle. (from ${from})`;
-      throw loaderError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
+      throw codedError(Error, 'ERR_REQUIRE_CYCLE_MODULE', message);
     }
     for (const dependency of record.dependencies ?? []) graph.add(dependency);
   }
-}
-
-/** @param {number} id */
-function runNow(id) {
-  const done = native.evaluate(id);
-  if (native.status(id) !== native.ERRORED) return;
-  done.catch(() => {});
-  throw loadBuiltin('gyre:modules/esm/explain').explainRunError(native.exception(id));
 }
 
 /** @param {ModuleRecord} record */
