@@ -166,8 +166,9 @@ void Runtime::Exit(int code) {
 void Runtime::RunTimers(double now) {
   const v8::HandleScope handles(isolate_);
   v8::Local<v8::Value> argument = v8::Number::New(isolate_, now);
-  // After a handled throw the batch goes on, against the same clock.
-  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) != Crossing::End::kClean) {
+  // After a handled throw the batch goes on, against the same clock. One in the final drain ends
+  // the phase (throw-in-tick-after-timers-ends-phase).
+  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) == Crossing::End::kCallThrew) {
   }
 }
 
