@@ -1,4 +1,5 @@
 import { getOption, launch } from 'gyre:boot/launch';
+import { followBlockingWaits } from 'gyre:loop/blocking_waits';
 import { mode } from 'gyre:loop/state';
 import { runMain } from 'gyre:modules/main';
 import { isObserved } from 'gyre:native/loop';
@@ -12,6 +13,7 @@ export function start(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
+  if (mode.isObserved) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
   runMain();

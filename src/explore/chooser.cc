@@ -19,6 +19,7 @@ Chooser::Chooser(Schedule schedule, RunLog& log, OnDivergence on_divergence)
     : schedule_(std::move(schedule)), log_(log), on_divergence_(std::move(on_divergence)) {}
 
 void Chooser::Sample(std::uint64_t seed) {
+  is_slowest_ = seed == kSlowestSample;
   random_state_ = seed;
   // Short runs need frequent deviations, and long ones rare ones.
   choices_per_deviation_ = std::uint64_t{1} << (NextRandom() % 8);
@@ -30,7 +31,7 @@ std::uint64_t Chooser::NextRandom() {
 }
 
 std::uint32_t Chooser::Stall(std::int64_t most, std::string_view subject) {
-  const std::uint32_t answer = Answer(most, subject);
+  const std::uint32_t answer = Answer(most, most, subject);
   log_.Add({.kind = Step::Kind::kStall, .value = answer});
   return answer;
 }
@@ -39,17 +40,20 @@ std::uint32_t Chooser::Pick(std::uint32_t count, std::string_view subject) {
   wants_note_ = false;
   if (count == 1) return 0;
   Witness(count);
-  const std::uint32_t answer = Answer(count - 1, subject);
+  const std::uint32_t answer = Answer(count - 1, 0, subject);
   if (answer >= count) on_divergence_(position_, subject);
   log_.Add({.kind = Step::Kind::kPick, .count = static_cast<std::int32_t>(count), .value = answer});
   return answer;
 }
 
-std::uint32_t Chooser::Answer(std::int64_t most_at_random, std::string_view subject) {
+std::uint32_t Chooser::Answer(std::int64_t most_at_random, std::int64_t slowest,
+                              std::string_view subject) {
   std::uint32_t answer = 0;
   if (!random_state_) {
     const auto found = schedule_.deviations.find(position_);
     if (found != schedule_.deviations.end()) answer = found->second;
+  } else if (is_slowest_) {
+    if (slowest > 0 && log_.IsPathOpen()) answer = slowest;
   } else if (most_at_random > 0 && log_.IsPathOpen() &&
              NextRandom() % choices_per_deviation_ == 0) {
     answer = NextRandom() % (most_at_random + 1);

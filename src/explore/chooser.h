@@ -41,7 +41,7 @@ class Chooser {
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
 
  private:
-  std::uint32_t Answer(std::int64_t most_at_random, std::string_view subject);
+  std::uint32_t Answer(std::int64_t most_at_random, std::int64_t slowest, std::string_view subject);
   std::uint64_t NextRandom();
   void Check(std::string_view subject);
 
@@ -56,6 +56,7 @@ class Chooser {
 
   std::optional<std::uint64_t> random_state_;
   std::uint64_t choices_per_deviation_ = 1;
+  bool is_slowest_ = false;
 };
 
 }  // namespace gyre

@@ -35,6 +35,7 @@ struct Step {
     kCheck,       // `value` is the next of `Schedule::checks`.
     kFinalCheck,  // `value` is `Schedule::final_check`.
     kNote,        // The text explains the choice at position `value`. See `Note`.
+    kReadClock,
     kReadDate,
     kIncomplete,  // The text says why other runs might be missed.
     kEffect,      // The text names the call that ended the run.

@@ -38,6 +38,9 @@ struct Schedule {
   bool operator==(const Schedule&) const = default;
 };
 
+// In place of a random run's seed: every stall and every wait is as long as it may be.
+constexpr std::uint64_t kSlowestSample = 0;
+
 // Fewer deviations, then smaller ones, then earlier ones.
 bool IsSimpler(const Schedule& a, const Schedule& b);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <string>
 #include <utility>
 
@@ -21,6 +22,15 @@ constexpr std::uint64_t kOrigin = 1'000'000;
 // The date's milliseconds end just after the loop's begin. A busy wait on `Date.now` then takes the
 // least time that it really can, and a stall makes it longer.
 constexpr double kDatePhase = 0.875;
+
+// Less than this many milliseconds of computing could be the loading of modules on a busy machine.
+constexpr double kLongComputation = 50;
+
+double ProcessorTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return (static_cast<double>(time.tv_sec) * 1e3) + (static_cast<double>(time.tv_nsec) / 1e6);
+}
 
 std::string Milliseconds(std::uint32_t count) { return std::to_string(count) + " ms"; }
 
@@ -60,7 +70,11 @@ ScheduledDriver::ScheduledDriver(Runtime& runtime, const Schedule& schedule, con
 // The clock.
 
 double ScheduledDriver::Now(const ClockReading& reading) {
+  CheckComputing();
   VirtualTime::Now(reading);
+  if (reading.use == ClockUse::kScript && !std::exchange(has_read_clock_, true)) {
+    log_.Add({.kind = Step::Kind::kReadClock});
+  }
   if (reading.use == ClockUse::kTimersPhase) StallBeforeTimersPhase();
   if (reading.use != ClockUse::kArmTimer) return Peek();
   StallBeforeArming(reading.timer);
@@ -157,6 +171,7 @@ void ScheduledDriver::SleepUntilJob(std::optional<Instant> next_timer) {
 // The poll phase.
 
 void ScheduledDriver::BeforePoll() {
+  CheckComputing();
   ChargeTurn();
   const bool has_jobs = !jobs_.empty();
   if (!has_jobs && loop().HasWorkBesidesTimers()) {
@@ -243,8 +258,7 @@ bool ScheduledDriver::IsWorthContinuingBatch() {
 
 void ScheduledDriver::BeforeEffect() {
   if (!allows_effects_) {
-    const std::string call = ApiName(runtime_.isolate());
-    log_.Add({.kind = Step::Kind::kEffect}, names_.OfCall(call.empty() ? "a call" : call).words);
+    log_.Add({.kind = Step::Kind::kEffect}, names_.OfApiCall().words);
     log_.Flush();
     _exit(0);
   }
@@ -255,12 +269,25 @@ void ScheduledDriver::BeforeEffect() {
 
 void ScheduledDriver::BeforeBlockingIo() {
   if (!has_had_effect_ || jobs_.empty() || is_incomplete_) return;
-  ReportIncomplete(names_.OfCall(ApiName(runtime_.isolate())) + " may race with the work of " +
+  ReportIncomplete(names_.OfApiCall() + " may race with the work of " +
                    names_.Of(jobs_.front().job->id()));
 }
 
 void ScheduledDriver::OnUncontrolledSource(std::string_view label) {
   ReportIncomplete("the timing of " + names_.OfCall(label) + " is not controlled");
+}
+
+// Computing takes none of the simulated time, so a timer that it would really outlast is a race
+// that only a stall can show.
+void ScheduledDriver::CheckComputing() {
+  if (is_incomplete_ || !log_.is_kept()) return;
+  const double before = std::exchange(computed_, ProcessorTime());
+  const double spent = computed_ - before;
+  const double until_due = loop().queues().timers_due - Peek();
+  if (spent <= std::max({kLongComputation, static_cast<double>(max_stall()), until_due})) return;
+  ReportIncomplete({.words = "the script computes for " +
+                             Milliseconds(static_cast<std::uint32_t>(spent)) +
+                             " while a timer is pending, which is longer than --max-stall"});
 }
 
 void ScheduledDriver::ReportIncomplete(const Note& reason) {
@@ -272,8 +299,9 @@ void ScheduledDriver::ReportIncomplete(const Note& reason) {
 // What the script does.
 
 void ScheduledDriver::OnScheduled(const Task& task) {
-  if (task.kind == TaskKind::kTick || task.kind == TaskKind::kEngine) return;
+  if (task.kind == TaskKind::kEngine) return;
   names_.Add(task);
+  if (task.kind == TaskKind::kTick) return;
   const auto delay = static_cast<std::int64_t>(task.delay);
   chooser_.Witness(delay);
   for (const char letter : task.label) chooser_.Witness(letter);

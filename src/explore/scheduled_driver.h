@@ -71,6 +71,7 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   void DeliverJobs();
   bool IsWorthContinuingBatch();
 
+  void CheckComputing();
   void ReportIncomplete(const Note& reason);
   [[noreturn]] void Diverge(std::uint32_t choice, std::string_view subject);
 
@@ -94,6 +95,8 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   Instant poll_time_;
   std::optional<std::size_t> next_job_;
 
+  double computed_ = 0;  // Real processor time, at the last `CheckComputing`.
+  bool has_read_clock_ = false;
   bool has_read_date_ = false;
   bool has_had_effect_ = false;
   bool is_incomplete_ = false;

@@ -15,6 +15,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr double kSystematicShare = 0.75;
+constexpr std::uint64_t kSlowRuns = 8;
 constexpr std::size_t kMostOutputKept = std::size_t{256} << 20U;
 constexpr auto kProgressInterval = std::chrono::milliseconds(100);
 
@@ -26,6 +27,7 @@ class Searcher {
   Findings Run() && {
     RunFirstBranch();
     RunBranches();
+    if (has_read_clock_ && frontier_.empty()) RunSlowly();
     if (!is_stopped_ && (!frontier_.empty() || has_dropped_branches_)) {
       while (MayStart(1)) Start({}, Mix(settings_.seed, started_));
       pool_.WaitForAll();
@@ -64,6 +66,18 @@ class Searcher {
     }
   }
 
+  // The branches lose the least time that decides each order, and the script may mind losing more.
+  void RunSlowly() {
+    const std::size_t known = findings_.outcome_count();
+    for (std::uint64_t i = 0; i < kSlowRuns && MayStart(1); ++i) {
+      Start({}, i == 0 ? kSlowestSample : Mix(settings_.seed, i));
+    }
+    pool_.WaitForAll();
+    if (findings_.outcome_count() > known) {
+      findings_.MarkIncomplete("the script's result depends on the time it reads");
+    }
+  }
+
   [[nodiscard]] bool MayStart(double share_of_budget) const {
     return !is_stopped_ && started_ < budget_.runs * share_of_budget &&
            Clock::now() - began_ < budget_.time * share_of_budget;
@@ -90,6 +104,7 @@ class Searcher {
     }
     for (const LoggedStep& step : steps) {
       if (step.kind == Step::Kind::kIncomplete) findings_.MarkIncomplete(step.text);
+      has_read_clock_ |= step.kind == Step::Kind::kReadClock;
     }
     findings_.Add(std::move(result), settings_, steps);
     if (findings_.output_bytes() > kMostOutputKept) Stop("the results hold over 256 MB of output");
@@ -139,6 +154,7 @@ class Searcher {
   int started_ = 0;
   bool is_stopped_ = false;
   bool has_dropped_branches_ = false;
+  bool has_read_clock_ = false;
 
   Clock::time_point began_ = Clock::now();
   Clock::time_point last_progress_ = began_;

@@ -3,10 +3,21 @@
 #include <utility>
 
 namespace gyre {
+namespace {
+
+// Naming a task takes a look at the stack, which is too slow for a long chain of ticks.
+constexpr int kMostNamedTicks = 1000;
+
+}  // namespace
 
 void TaskNames::Add(const Task& task) {
   if (Knows(task.id)) return;  // A timer armed again.
+  if (task.kind == TaskKind::kTick && ticks_ == kMostNamedTicks) return;
   Name& name = names_[task.id] = NameCall(task.label);
+  if (task.kind == TaskKind::kTick) {
+    ++ticks_;
+    return;
+  }
   name.ordinal = ++made_by_[OriginOf(name)];
   if (task.kind != TaskKind::kProcess) latest_ = name;
 }
@@ -17,13 +28,20 @@ TaskNames::Origin TaskNames::OriginOf(const Name& name) {
 }
 
 void TaskNames::Enter(TaskId id) {
-  if (const auto found = names_.find(id); found != names_.end()) running_site_ = found->second.site;
+  if (const auto found = names_.find(id); found != names_.end()) running_ = found->second;
 }
 
 // What the library starts by itself, such as a stream's next read, belongs to what it is running.
 TaskNames::Name TaskNames::NameCall(std::string_view label) const {
-  return {.label = label,
-          .site = CallSite::OfScript(isolate_).or_else([&] { return running_site_; })};
+  std::optional<CallSite> site = CallSite::OfScript(isolate_);
+  if (!site) return {.label = label, .site = running_.site, .api = running_.api};
+  return {.label = label, .site = std::move(site), .api = ApiName(isolate_)};
+}
+
+Note TaskNames::OfApiCall() const {
+  Name name = NameCall("a call");
+  if (!name.api.empty()) name.label = name.api;
+  return ToNote(name);
 }
 
 Note TaskNames::ToNote(const Name& name) const {

@@ -30,6 +30,8 @@ class TaskNames {
   [[nodiscard]] Note OfLatest() const { return ToNote(latest_); }
   // For the call that the script is making.
   [[nodiscard]] Note OfCall(std::string_view label) const { return ToNote(NameCall(label)); }
+  // The same by the function's own name, such as "createWriteStream at app.js:3".
+  [[nodiscard]] Note OfApiCall() const;
 
  private:
   using Origin = std::tuple<std::string_view, std::string, int>;
@@ -37,7 +39,8 @@ class TaskNames {
   struct Name {
     std::string_view label;
     std::optional<CallSite> site;
-    int ordinal = 0;  // Among the tasks that its line has made.
+    int ordinal = 0;       // Among the tasks that its line has made.
+    std::string api = {};  // The script's call that led to it.
   };
 
   static Origin OriginOf(const Name& name);
@@ -48,7 +51,8 @@ class TaskNames {
   std::unordered_map<TaskId, Name> names_;
   std::map<Origin, int> made_by_;
   Name latest_{.label = "the start", .site = {}};
-  std::optional<CallSite> running_site_;
+  Name running_;
+  int ticks_ = 0;
 };
 
 Note operator+(Note left, const Note& right);

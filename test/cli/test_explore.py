@@ -71,6 +71,20 @@ class BoundsTest(ExploreTest):
         report = self.explore_source(RACE + "for (const end = Date.now() + 5; Date.now() < end; );")
         self.assertEqual((outputs(report), report["status"]), ({"timers\ncheck\n"}, 0))
 
+    def test_a_blocking_wait_settles_a_race(self):
+        wait = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5)"
+        self.assertEqual(self.explore_source(RACE + wait)["status"], 0)
+
+    def test_a_result_that_depends_on_the_time_read_is_not_called_complete(self):
+        report = "() => console.log(performance.now() - start > 8 ? 'slow' : 'fast')"
+        for call in (f"setTimeout({report}, 1)", f"require('fs').stat('.', {report})"):
+            with self.subTest(call):
+                found = self.explore_source(f"const start = performance.now(); {call}")
+                self.assertEqual((outputs(found), found["complete"]), ({"fast\n", "slow\n"}, False))
+                for outcome in found["outcomes"]:
+                    replay = self.gyre(f"--schedule={outcome['schedule']}", "script.cjs")
+                    self.assertEqual((replay.stdout, replay.returncode), (outcome["stdout"], 0))
+
     def test_a_bond_can_hold_a_due_timer_past_an_immediate(self):
         source = """const say = (word) => () => process.stdout.write(word);
             setTimeout(say('b'), 3); setTimeout(say('a'), 1); setTimeout(say('c'), 1);
@@ -92,6 +106,8 @@ class GuardTest(ExploreTest):
             "writeFileSync": "require('fs').writeFileSync('made', '')",
             "mkdir": "require('fs').promises.mkdir('made')",
             "openSync": "require('fs').openSync('made', 'w')",
+            "createWriteStream": "require('fs').createWriteStream('made')",
+            "cp": "require('fs').promises.cp('script.cjs', 'made')",
             "execSync": "require('child_process').execSync('touch made')",
             "spawn": "require('child_process').spawn('touch', ['made'])",
         }
@@ -112,6 +128,7 @@ class GuardTest(ExploreTest):
             "is not controlled": "require('child_process').spawn('true')",
             "Atomics.waitAsync": "Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 9)",
             "one schedule gave two results": "console.log(process.pid)",
+            "computes for": "setTimeout(() => {}); while (process.cpuUsage().user < 300_000);",
             "may race with": "const fs = require('fs'); fs.mkdir('x', () => {}); fs.existsSync('x')",
         }
         for reason, source in sources.items():
