@@ -1,3 +1,4 @@
+import { launch } from 'gyre:boot/launch';
 import { notImplemented } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 import * as metrics from 'gyre:native/metrics';
@@ -25,6 +26,14 @@ function missing(owner, names) {
   return Object.fromEntries(stubs);
 }
 
+/** @param {string} flag */
+function setFlag(flag) {
+  const name = flag.replaceAll('_', '-').replace(/^-+|[\s=].*/gs, '');
+  // V8 would abort before a capture callback ran, and would outgrow the real stack.
+  if (name === 'abort-on-uncaught-exception') launch.options.push(name, 'true');
+  else if (name !== 'stack-size') metrics.setFlags(flag);
+}
+
 export default {
   Serializer,
   Deserializer,
@@ -40,7 +49,7 @@ export default {
   /** @param {string} flags */
   setFlagsFromString(flags) {
     requireString(flags, 'flags');
-    metrics.setFlags(flags);
+    for (const flag of flags.split(/\s+(?=-)/)) setFlag(flag.trim());
   },
 
   /** @param {string} content */

@@ -1,9 +1,10 @@
 // What happens to an exception that no script caught.
 
+import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { setImmediate } from 'gyre:loop/immediates';
-import { exit } from 'gyre:native/process';
+import { abort, exit } from 'gyre:native/process';
 import { emitExit, finalExitCode, getExitCode, hasBegunExit, setExitCode } from 'gyre:process/exit';
 import { process } from 'gyre:process/object';
 
@@ -47,6 +48,10 @@ export function handleUncaught(error, site) {
  * @param {ThrowSite} site
  */
 export function dispatchUncaught(error, origin, site) {
+  if (capture === null && getOption('abort-on-uncaught-exception')) {
+    printFatal(error, site);
+    abort();
+  }
   let isHandled = true;
   try {
     process.emit('uncaughtExceptionMonitor', error, origin);

@@ -1,5 +1,6 @@
 #include "src/cli/command_line.h"
 
+#include <sys/resource.h>
 #include <cxxopts.hpp>
 
 #include <algorithm>
@@ -17,6 +18,16 @@ const Option* FindOption(std::string_view name) {
     return !name.empty() && (name == option.name || name == option.letter);
   });
   return found == AllOptions().end() ? nullptr : &*found;
+}
+
+// In kilobytes. V8 believes what it is told, and would run off the end of the real stack.
+int SafeStackSize(int requested) {
+  constexpr rlim_t kEnoughToStart = 128;
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  // The arguments and the environment may fill a quarter, and native code needs some too.
+  const rlim_t usable = limit.rlim_cur / 1024 / 16 * 11;
+  return static_cast<int>(std::max(kEnoughToStart, std::min<rlim_t>(requested, usable)));
 }
 
 cxxopts::Options MakeParser() {
@@ -39,6 +50,7 @@ struct Split {
   std::vector<std::string> options;
   std::vector<std::string> exec_argv;
   std::size_t end = 1;
+  bool has_bare_print = false;
 };
 
 UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
@@ -49,7 +61,12 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
     const std::size_t first = split.end++;
     // Node's spellings of -p.
     const bool is_print = word == "-p" || word == "--print";
-    if (is_print && split.end < argv.size() && argv[split.end] == "-e") ++split.end;
+    if (is_print && split.end == argv.size()) {
+      split.has_bare_print = true;
+      split.exec_argv.push_back(word);
+      break;
+    }
+    if (is_print && argv[split.end] == "-e") ++split.end;
 
     const std::size_t equals = word.find('=');
     const std::size_t dashes = word.starts_with("--") ? 2 : 1;
@@ -87,6 +104,7 @@ UsageResult<CommandLine> CommandLine::Parse(std::span<const std::string> argv) {
   CommandLine line;
   line.argv0_ = argv.front();
   line.exec_argv_ = split->exec_argv;
+  line.has_bare_print_ = split->has_bare_print;
   const bool has_separator = split->end < argv.size() && argv[split->end] == "--";
   line.operands_.assign_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
   if (split->options.empty()) return line;
@@ -164,8 +182,8 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
   launch.argv0 = argv0_;
   launch.exec_argv = exec_argv_;
   launch.ordering = *ordering;
-  launch.prints_result = Has("print");
-  launch.code = Get(launch.prints_result ? "print" : "eval");
+  launch.prints_result = has_bare_print_ || Has("print");
+  launch.code = Get(Has("print") ? "print" : "eval");
   launch.arguments = operands_;
   if (!launch.code && !operands_.empty()) {
     launch.script = operands_.front();
@@ -179,8 +197,10 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
     } else if (option.consumer == Consumer::kEngine) {
       launch.v8_flags.push_back("--" + name);
       if (option.value == Value::kNone) continue;
-      if (const auto count = GetCount(name, 0); !count) return std::unexpected(count.error());
-      launch.v8_flags.back() += "=" + value;
+      const UsageResult<int> count = GetCount(name, 0);
+      if (!count) return std::unexpected(count.error());
+      const int amount = name == "stack-size" ? SafeStackSize(*count) : *count;
+      launch.v8_flags.back() += "=" + std::to_string(amount);
     }
   }
   return launch;

@@ -39,6 +39,7 @@ class CommandLine {
 
   std::string argv0_;
   std::vector<std::string> exec_argv_;
+  bool has_bare_print_ = false;                             // -p with no code after it.
   std::vector<std::pair<std::string, std::string>> given_;  // By long name, in order.
   std::vector<std::string> operands_;
 };

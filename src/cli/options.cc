@@ -11,7 +11,7 @@ using enum Consumer;
 // clang-format off
 constexpr auto kOptions = std::to_array<Option>({
   {"Running", "eval", "e", kRequired, "CODE", kCommandLine, "Run CODE as the script"},
-  {"Running", "print", "p", kRequired, "CODE", kCommandLine, "Run CODE and print its value"},
+  {"Running", "print", "p", kRequired, "CODE", kCommandLine, "Run CODE, or else standard input, and print its value"},
   {"Running", "interactive", "i", kNone, "", kLibrary,
    "Start the REPL even if standard input is not a terminal"},
   {"Running", "ordering", "", kRequired, "phase|node", kCommandLine,
@@ -73,6 +73,8 @@ constexpr auto kOptions = std::to_array<Option>({
 
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
    "throw (the default), strict, warn, warn-with-error-code or none"},
+  {"Errors", "abort-on-uncaught-exception", "", kNone, "", kLibrary,
+   "Abort, which can leave a core dump, when nothing catches an exception"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},
   {"Errors", "disable-warning", "", kRequired, "CODE|TYPE", kLibrary,
    "Do not print the warnings of this code or type"},
@@ -87,6 +89,8 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},
   {"Engine", "zero-fill-buffers", "", kNone, "", kLibrary, "Clear the memory of Buffer.allocUnsafe"},
   {"Engine", "max-semi-space-size", "", kRequired, "MB", kEngine, "Limit the young generation"},
+  {"Engine", "stack-size", "", kRequired, "KB", kEngine,
+   "Let scripts use this much stack, as far as `ulimit -s` allows"},
   {"Engine", "stack-trace-limit", "", kRequired, "N", kLibrary, "Set Error.stackTraceLimit"},
   {"Engine", "expose-gc", "", kNone, "", kEngine, "Define the global function gc"},
 });

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 
 from harness import GYRE, TIMEOUT, GyreTest
@@ -23,6 +24,24 @@ class CommandLineTest(GyreTest):
         exec_argv, argv = json.loads(self.gyre("--no-warnings", "a.js", *arguments).stdout)
         self.assertEqual(exec_argv, ["--no-warnings"])
         self.assertEqual(argv, [os.path.realpath(GYRE), str(script), *arguments])
+
+    def test_print_with_no_code_takes_it_from_elsewhere(self):
+        self.assert_output(self.gyre("-p", stdin="1 + 2"), "3\n")
+        self.assert_output(self.gyre("-e", "2 + 2", "-p"), "4\n")
+
+    def test_stack_size_deepens_the_stack_but_never_past_the_real_one(self):
+        code = (
+            "let depth = 0; const dive = () => { depth++; dive(); }; try { dive(); } catch {} depth"
+        )
+        sizes = (0, 984, 3000, 2_000_000_000)
+        depths = [int(self.gyre(f"--stack-size={size}", "-p", code).stdout) for size in sizes]
+        self.assertEqual(depths, sorted(set(depths)))
+
+    def test_abort_on_uncaught_exception_spares_a_capture_callback(self):
+        flag = "--abort-on-uncaught-exception"
+        capture = "process.setUncaughtExceptionCaptureCallback(console.log); throw 1"
+        self.assert_output(self.gyre("-e", f"v8.setFlagsFromString('{flag}'); {capture}"), "1\n")
+        self.assertEqual(self.gyre(flag, "-e", "throw 1").returncode, -signal.SIGABRT)
 
     def test_two_dashes_let_a_script_start_with_a_dash(self):
         self.write("-a.js", "console.log('ran')")
