@@ -1,6 +1,7 @@
 // What an `AssertionError` says of the two values that were compared.
 
 import { inspect } from 'gyre:internal/inspect/inspect';
+import { defineProperties, defineProperty } from 'gyre:internal/properties';
 import { isError, isObject } from 'gyre:internal/types';
 import { isTerminal } from 'gyre:native/stdio';
 import { process } from 'gyre:process/object';
@@ -59,13 +60,13 @@ const isReference = (value) => isObject(value) || typeof value === 'function';
 function withoutStack(error) {
   const copy = Object.create(Object.getPrototypeOf(error));
   const { stack: _, ...properties } = { ...error };
-  Object.defineProperties(copy, Object.getOwnPropertyDescriptors(properties));
-  Object.defineProperty(copy, 'message', { value: error.message });
-  Object.defineProperty(copy, 'stack', { value: undefined });
+  defineProperties(copy, Object.getOwnPropertyDescriptors(properties));
+  defineProperty(copy, 'message', { value: error.message });
+  defineProperty(copy, 'stack', { value: undefined });
   if (Object.hasOwn(error, 'cause')) {
     const { cause } = error;
     const value = isError(cause) && cause !== error ? withoutStack(cause) : cause;
-    Object.defineProperty(copy, 'cause', { value });
+    defineProperty(copy, 'cause', { value });
   }
   return copy;
 }

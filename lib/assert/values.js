@@ -4,6 +4,7 @@ import { assertionError, failureFrom, optionsKey } from 'gyre:assert/failure';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgType, missingArgs } from 'gyre:internal/errors';
 import { inspect } from 'gyre:internal/inspect/inspect';
+import { defineProperties, defineProperty } from 'gyre:internal/properties';
 import { isError, isRegExp } from 'gyre:internal/types';
 
 /** @typedef {(actual: any, expected: any, owner: any) => boolean} Test */
@@ -33,7 +34,7 @@ function comparing(name, holds, operator = name) {
     if (holds(actual, expected, this)) return;
     throw failureFrom(this, { actual, expected, operator, stackStartFn: assertion }, args.slice(2));
   }
-  return Object.defineProperties(assertion, { name: { value: name }, length: { value: 2 } });
+  return defineProperties(assertion, { name: { value: name }, length: { value: 2 } });
 }
 
 /** @type {Test} */
@@ -83,7 +84,7 @@ export function truthiness(name) {
     const message = call && `The expression evaluated to a falsy value:\n\n  ${call}\n`;
     throw assertionError(undefined, failure, message, true);
   }
-  return Object.defineProperty(assertion, 'name', { value: name });
+  return defineProperty(assertion, 'name', { value: name });
 }
 
 /**
@@ -119,7 +120,7 @@ function matching(operator, complaint) {
       : `The "string" argument must be of type string. Received type ${typeof string} (${inspect(string)})`;
     throw assertionError(this, failure, message, true);
   }
-  return Object.defineProperty(assertion, 'name', { value: operator });
+  return defineProperty(assertion, 'name', { value: operator });
 }
 
 export const match = matching('match', 'did not match');

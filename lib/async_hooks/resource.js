@@ -2,6 +2,7 @@
 // Node too means that no resource is known.
 
 import { codedError } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireFunction, requireString } from 'gyre:internal/validate';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
 
@@ -78,7 +79,7 @@ export class AsyncResource {
     function bound(...args) {
       return resource.runInAsyncScope(callback, thisArg === undefined ? this : thisArg, ...args);
     }
-    return Object.defineProperty(bound, 'length', { value: callback.length });
+    return defineProperty(bound, 'length', { value: callback.length });
   }
 
   /**

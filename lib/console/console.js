@@ -4,7 +4,7 @@ import { methods } from 'gyre:console/methods';
 import { LOG_METHODS, Printer, printerKey, WITH_COLORS } from 'gyre:console/printer';
 import { streamHasColors, writeToStream } from 'gyre:console/streams';
 import { codedError } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperty, defineValues } from 'gyre:internal/properties';
 import { isMap } from 'gyre:internal/types';
 import { requireInteger, requireObject, requireOneOf } from 'gyre:internal/validate';
 
@@ -94,7 +94,7 @@ export function Console(first, ...rest) {
   const printer = new StreamPrinter(this, colorMode, byStream);
   printer.groupIndentation = groupIndentation;
   for (const name of Object.keys(Console.prototype)) {
-    this[name] = Object.defineProperty(this[name].bind(this), 'name', { value: name });
+    this[name] = defineProperty(this[name].bind(this), 'name', { value: name });
   }
   defineValues(this, {
     _stdout: stdout,
@@ -103,7 +103,7 @@ export function Console(first, ...rest) {
     _times: new Map(),
     [printerKey]: printer,
   });
-  Object.defineProperty(this, Symbol.toStringTag, { value: 'console', configurable: true });
+  defineProperty(this, Symbol.toStringTag, { value: 'console', configurable: true });
 }
 
 for (const [name, fd] of LOG_METHODS) {
@@ -120,6 +120,6 @@ for (const [name, fd] of LOG_METHODS) {
 Object.assign(Console.prototype, methods);
 
 // The global console is one too.
-Object.defineProperty(Console, Symbol.hasInstance, {
+defineProperty(Console, Symbol.hasInstance, {
   value: (/** @type {any} */ value) => value?.[printerKey] !== undefined,
 });

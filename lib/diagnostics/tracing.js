@@ -2,6 +2,7 @@
 
 import { Channel, channel } from 'gyre:diagnostics/channel';
 import { invalidArgType } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireFunction } from 'gyre:internal/validate';
 import { emitWarning } from 'gyre:process/warnings';
 
@@ -33,7 +34,7 @@ class ChannelGroup {
    */
   constructor(nameOrChannels, stages) {
     this.#stages = stages.map((stage) => [stage, channelFor(nameOrChannels, stage)]);
-    for (const [stage, value] of this.#stages) Object.defineProperty(this, stage, { value });
+    for (const [stage, value] of this.#stages) defineProperty(this, stage, { value });
   }
 
   get hasSubscribers() {

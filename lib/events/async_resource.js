@@ -1,5 +1,6 @@
 import { AsyncResource } from 'gyre:async_hooks/resource';
 import { EventEmitter } from 'gyre:events/emitter';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireString } from 'gyre:internal/validate';
 
 /** An emitter whose listeners run in the async context in which it was made. */
@@ -12,7 +13,7 @@ export class EventEmitterAsyncResource extends EventEmitter {
     if (new.target === EventEmitterAsyncResource) requireString(options?.name, 'options.name');
     super(options);
     this.#resource = new AsyncResource(options?.name || new.target.name, options);
-    Object.defineProperty(this.#resource, 'eventEmitter', { value: this });
+    defineProperty(this.#resource, 'eventEmitter', { value: this });
   }
 
   /**

@@ -5,6 +5,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { outOfRange } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireBoolean, requireFunction, requireNumber } from 'gyre:internal/validate';
 
 /** @typedef {string | symbol} EventName */
@@ -40,7 +41,7 @@ export function requireListenerLimit(value, name) {
 function construct(options) {
   Emitter.init.call(this, options);
 }
-Object.defineProperty(construct, 'name', { value: 'EventEmitter' });
+defineProperty(construct, 'name', { value: 'EventEmitter' });
 const Emitter = /** @type {any} */ (construct);
 
 /**
@@ -309,7 +310,7 @@ const members = {
 };
 
 Object.assign(Emitter.prototype, members, { on: members.addListener, off: members.removeListener });
-Object.defineProperty(Emitter.prototype, kCapture, { value: false, writable: true });
+defineProperty(Emitter.prototype, kCapture, { value: false, writable: true });
 
 /** @type {typeof import('node:events').EventEmitter} */
 export const EventEmitter = Emitter;

@@ -1,6 +1,7 @@
 // The objects that describe a file and a file system.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { bare, defineProperty } from 'gyre:internal/properties';
 import { latestStatus } from 'gyre:native/fs';
 import * as constants from 'gyre:native/fs_constants';
 
@@ -101,14 +102,14 @@ class BigIntStats extends StatsBase {
 for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
   const ms = `${name}Ms`;
   const plain = { writable: true, enumerable: true, configurable: true };
-  Object.defineProperty(StatsBase.prototype, name, {
+  defineProperty(StatsBase.prototype, name, {
     get() {
       const value = new Date(Math.round(Number(this[ms])));
-      if (ms in this) Reflect.defineProperty(this, name, { value, ...plain });
+      if (ms in this) Reflect.defineProperty(this, name, bare({ value, ...plain }));
       return value;
     },
     set(value) {
-      Reflect.defineProperty(this, name, { value, ...plain });
+      Reflect.defineProperty(this, name, bare({ value, ...plain }));
     },
     enumerable: true,
     configurable: true,
@@ -158,5 +159,5 @@ export function deprecatedStats() {
   make.prototype = Stats.prototype;
   const { deprecate } = loadBuiltin('gyre:internal/deprecate');
   const wrapper = deprecate(make, 'fs.Stats constructor is deprecated.', 'DEP0180');
-  return Object.defineProperty(wrapper, 'name', { value: 'Stats' });
+  return defineProperty(wrapper, 'name', { value: 'Stats' });
 }

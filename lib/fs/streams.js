@@ -5,6 +5,7 @@ import { Buffer } from 'gyre:buffer/buffer';
 import { toOptions } from 'gyre:fs/arguments';
 import { StreamFile } from 'gyre:fs/stream_file';
 import { codedError, invalidThis, outOfRange } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireBoolean, requireInteger } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import stream from 'gyre:node/stream';
@@ -64,7 +65,7 @@ function derive(Stream, Base, stateName, methods) {
   Object.setPrototypeOf(Stream, Base);
   Object.setPrototypeOf(Stream.prototype, Base.prototype);
   for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(shared))) {
-    Object.defineProperty(Stream.prototype, name, { ...property, enumerable: 'value' in property });
+    defineProperty(Stream.prototype, name, { ...property, enumerable: 'value' in property });
   }
   Object.assign(Stream.prototype, methods);
 }
@@ -84,7 +85,7 @@ export function ReadStream(path, given) {
   if (end !== Infinity) requireInteger(end, 'end', 0);
   if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
   Object.assign(this, { start, end, pos: start, bytesRead: 0 });
-  Object.defineProperty(this, kFile, { value: file });
+  defineProperty(this, kFile, { value: file });
   options.highWaterMark ??= READ_SIZE;
   Readable.call(this, options);
   file.attach();
@@ -148,7 +149,7 @@ export function WriteStream(path, given) {
   requireBoolean(flush, 'options.flush');
   if (flush) file.require('fsync');
   Object.assign(this, { flush, start, pos: start, bytesWritten: 0 });
-  Object.defineProperty(this, kFile, { value: file });
+  defineProperty(this, kFile, { value: file });
   options.decodeStrings = true;
   Writable.call(this, options);
   if (encoding) this.setDefaultEncoding(encoding);

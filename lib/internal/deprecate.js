@@ -1,5 +1,6 @@
 // util.deprecate.
 
+import { defineProperty } from 'gyre:internal/properties';
 import { requireString } from 'gyre:internal/validate';
 import { process } from 'gyre:process/object';
 
@@ -37,7 +38,7 @@ export function deprecate(fn, message, code, { modifyPrototype = true } = {}) {
   if (modifyPrototype) {
     Object.setPrototypeOf(deprecated, fn);
     if (fn.prototype) deprecated.prototype = fn.prototype;
-    Object.defineProperty(deprecated, 'length', { value: fn.length });
+    defineProperty(deprecated, 'length', { value: fn.length });
   }
   return /** @type {any} */ (deprecated);
 }

@@ -2,8 +2,27 @@
 // `codedError`.
 
 import { inspect } from 'gyre:internal/inspect/inspect';
+import { defineValues } from 'gyre:internal/properties';
 
 /** @typedef {Error & { code: string }} CodedError */
+
+/** More than gyre has between a script's call and an error. */
+const RUNTIME_FRAMES = 16;
+
+/**
+ * An error whose stack reaches the script: gyre's frames are hidden, yet count to the limit.
+ * @param {new (message: string) => Error} Base
+ * @param {string} message
+ */
+function errorWithDeepStack(Base, message) {
+  const limit = Error.stackTraceLimit;
+  if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit + RUNTIME_FRAMES);
+  try {
+    return new Base(message);
+  } finally {
+    if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit);
+  }
+}
 
 /**
  * @param {new (message: string) => Error} Base
@@ -12,13 +31,9 @@ import { inspect } from 'gyre:internal/inspect/inspect';
  * @returns {CodedError}
  */
 export function codedError(Base, code, message) {
-  const error = /** @type {CodedError} */ (new Base(message));
+  const error = /** @type {CodedError} */ (errorWithDeepStack(Base, message));
   error.code = code;
-  Object.defineProperty(error, 'toString', {
-    value: codedErrorToString,
-    writable: true,
-    configurable: true,
-  });
+  defineValues(error, { toString: codedErrorToString });
   return error;
 }
 

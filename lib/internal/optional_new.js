@@ -1,5 +1,5 @@
 import { notImplemented } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperty, defineValues } from 'gyre:internal/properties';
 
 /**
  * The public face of a class that scripts also call without `new`.
@@ -17,7 +17,7 @@ export function withOptionalNew(Class) {
   };
   Public.prototype = Class.prototype;
   Object.setPrototypeOf(Public, Object.getPrototypeOf(Class));
-  Object.defineProperty(Public, 'name', { value: Class.name });
+  defineProperty(Public, 'name', { value: Class.name });
   defineValues(Class.prototype, { constructor: Public });
   return /** @type {any} */ (Public);
 }

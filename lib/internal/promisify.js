@@ -1,5 +1,6 @@
 // util.promisify, and the symbols by which a function says how it is to be promisified.
 
+import { defineProperties, defineProperty } from 'gyre:internal/properties';
 import { requireFunction } from 'gyre:internal/validate';
 import { process } from 'gyre:process/object';
 
@@ -12,7 +13,7 @@ export const promisifiedNames = Symbol('customPromisifyArgs');
  * @param {F} fn
  */
 function markPromisified(fn) {
-  return Object.defineProperty(fn, customPromisify, { value: fn, configurable: true });
+  return defineProperty(fn, customPromisify, { value: fn, configurable: true });
 }
 
 /**
@@ -46,7 +47,7 @@ export function promisify(original) {
     });
   }
   Object.setPrototypeOf(markPromisified(promisified), Object.getPrototypeOf(original));
-  return Object.defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
+  return defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
 }
 
 promisify.custom = customPromisify;

@@ -3,13 +3,44 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 
 /**
+ * The descriptor, made deaf to a `get` or a `value` that a script has put on `Object.prototype`.
+ * @param {PropertyDescriptor} descriptor
+ * @returns {PropertyDescriptor}
+ */
+export function bare(descriptor) {
+  const isPolluted = 'get' in {} || 'set' in {} || 'value' in {} || 'writable' in {};
+  return isPolluted ? Object.setPrototypeOf(descriptor, null) : descriptor;
+}
+
+/**
+ * `Object.defineProperty`, whatever is on `Object.prototype`.
+ * @template T
+ * @param {T} target
+ * @param {PropertyKey} key
+ * @param {PropertyDescriptor & ThisType<any>} descriptor
+ */
+export function defineProperty(target, key, descriptor) {
+  return Object.defineProperty(target, key, bare(descriptor));
+}
+
+/**
+ * @template T
+ * @param {T} target
+ * @param {PropertyDescriptorMap & ThisType<any>} descriptors
+ */
+export function defineProperties(target, descriptors) {
+  for (const key of Reflect.ownKeys(descriptors)) defineProperty(target, key, descriptors[key]);
+  return target;
+}
+
+/**
  * Adds properties that can be replaced but are not enumerated, as a class's methods are.
  * @param {object} target
  * @param {Record<PropertyKey, unknown>} values
  */
 export function defineValues(target, values) {
   for (const key of Reflect.ownKeys(values)) {
-    Object.defineProperty(target, key, { value: values[key], writable: true, configurable: true });
+    defineProperty(target, key, { value: values[key], writable: true, configurable: true });
   }
 }
 
@@ -32,12 +63,11 @@ export function defineLazy(target, key, make, enumerable = true) {
    * @param {unknown} value
    */
   function set(value) {
-    Reflect.defineProperty(this ?? target, key, {
-      value,
-      writable: true,
-      enumerable,
-      configurable: true,
-    });
+    Reflect.defineProperty(
+      this ?? target,
+      key,
+      bare({ value, writable: true, enumerable, configurable: true }),
+    );
   }
   function get() {
     const value = make();
@@ -45,7 +75,7 @@ export function defineLazy(target, key, make, enumerable = true) {
     return value;
   }
   lazyGetters.add(get);
-  Object.defineProperty(target, key, { get, set, enumerable, configurable: true });
+  defineProperty(target, key, { get, set, enumerable, configurable: true });
 }
 
 /**

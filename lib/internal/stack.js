@@ -34,8 +34,12 @@ function scriptFrames(sites) {
  * @param {NodeJS.CallSite[]} sites
  */
 function prepareStackTrace(error, sites) {
-  const describe = error.toString === codedErrorToString ? codedErrorToString : errorToString;
-  const frames = scriptFrames(sites).map((frame, i, all) => describeFrame(frame, all[i + 1]));
+  const isCoded = error.toString === codedErrorToString;
+  const describe = isCoded ? codedErrorToString : errorToString;
+  // A coded error has captured more frames than the limit, to make up for the hidden ones.
+  const frames = scriptFrames(sites)
+    .slice(0, isCoded ? Error.stackTraceLimit : undefined)
+    .map((frame, i, all) => describeFrame(frame, all[i + 1]));
   return [Reflect.apply(describe, error, []), ...frames].join('\n    at ');
 }
 

@@ -2,6 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, notImplemented } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { isRelative, kindOf } from 'gyre:modules/files';
 import { FOLDER } from 'gyre:native/module_files';
 import { writeText } from 'gyre:native/stdio';
@@ -10,23 +11,6 @@ import { process } from 'gyre:process/object';
 import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {import('gyre:modules/commonjs/module').Parent} Parent */
-
-/** More than the loader ever has between a script's call and an error. */
-const LOADER_FRAMES = 16;
-
-/**
- * A `codedError` whose stack reaches the script: gyre's frames are hidden, yet count to the limit.
- * @type {typeof codedError}
- */
-export function loaderError(Base, code, message) {
-  const limit = Error.stackTraceLimit;
-  if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit + LOADER_FRAMES);
-  try {
-    return codedError(Base, code, message);
-  } finally {
-    Reflect.set(Error, 'stackTraceLimit', limit);
-  }
-}
 
 /**
  * @param {string} heading
@@ -103,7 +87,7 @@ export function exitWithoutMain(path) {
 export function invalidPackage(path, detail, importer) {
   const context = importer ? ` while importing ${importer}` : '';
   const message = `Invalid package config ${path}${context}.${detail && ` ${detail}`}`;
-  return loaderError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
 /**
@@ -115,7 +99,7 @@ export function invalidPackage(path, detail, importer) {
 export function malformedPackage(path, text, cause, purpose) {
   const { encodingProblem } = loadBuiltin('gyre:modules/syntax');
   const error = invalidPackage(path, encodingProblem(text, path) ?? '', purpose);
-  if (cause) Object.defineProperty(error, 'cause', { value: cause.message, configurable: true });
+  if (cause) defineProperty(error, 'cause', { value: cause.message, configurable: true });
   return error;
 }
 
@@ -126,7 +110,7 @@ export function malformedPackage(path, text, cause, purpose) {
 export function unreadablePackage(path, cause) {
   const reason = /^\w+: ([^,]*)/.exec(cause.message)?.[1] ?? cause.message;
   const message = `Cannot read package config ${path}: ${reason}.`;
-  return loaderError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
+  return codedError(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
 }
 
 /** @param {string} filename */
@@ -142,7 +126,7 @@ export const importedFrom = (importer) => (importer ? ` imported from ${importer
  */
 export function invalidSpecifier(specifier, problem, importer) {
   const message = `Invalid module "${specifier}" ${problem}${importedFrom(importer)}`;
-  return loaderError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
+  return codedError(TypeError, 'ERR_INVALID_MODULE_SPECIFIER', message);
 }
 
 /**

@@ -1,7 +1,8 @@
 // The "exports" and "imports" of package.json.
 
 import { getOptions } from 'gyre:boot/launch';
-import { importedFrom, invalidPackage, invalidSpecifier, loaderError } from 'gyre:modules/errors';
+import { codedError } from 'gyre:internal/errors';
+import { importedFrom, invalidPackage, invalidSpecifier } from 'gyre:modules/errors';
 import { packageAround } from 'gyre:modules/packages';
 import { toFileUrl } from 'gyre:modules/urls';
 
@@ -47,7 +48,7 @@ export function mapExport(owner, subpath, conditions, importer) {
       ? 'No "exports" main defined'
       : `Package subpath '${subpath}' is not defined by "exports"`;
   const message = `${problem} in ${owner.path}${importedFrom(importer)}`;
-  throw loaderError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', message);
+  throw codedError(Error, 'ERR_PACKAGE_PATH_NOT_EXPORTED', message);
 }
 
 /**
@@ -68,7 +69,7 @@ export function mapImport(specifier, conditions, importer) {
   }
   const place = `${owner ? ` in package ${owner.path}` : ''}${importedFrom(importer)}`;
   const message = `Package import specifier "${specifier}" is not defined${place}`;
-  throw loaderError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', message);
+  throw codedError(TypeError, 'ERR_PACKAGE_IMPORT_NOT_DEFINED', message);
 }
 
 /**
@@ -216,7 +217,7 @@ function invalidTarget(target, { key, field, owner, importer }) {
   const message =
     `Invalid "${field}" ${entry} in the package config ${owner.path}${importedFrom(importer)}` +
     (needsDot ? '; targets must start with "./"' : '');
-  return loaderError(Error, 'ERR_INVALID_PACKAGE_TARGET', message);
+  return codedError(Error, 'ERR_INVALID_PACKAGE_TARGET', message);
 }
 
 /**

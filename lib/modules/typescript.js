@@ -1,9 +1,9 @@
 // TypeScript with its types blanked out, which leaves every line and column where it was.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { codedError } from 'gyre:internal/errors';
 import { showSiteInStack } from 'gyre:internal/excerpt';
 import { requireObject, requireOneOf, requireString } from 'gyre:internal/validate';
-import { loaderError } from 'gyre:modules/errors';
 import { explainEncoding } from 'gyre:modules/syntax';
 
 /** @type {Record<string, string | undefined>} */
@@ -24,11 +24,7 @@ function strip(source, filename) {
   } catch (/** @type {any} */ failure) {
     const code = ERROR_CODES[failure?.code];
     if (code === undefined) throw failure;
-    const error = explainEncoding(
-      loaderError(SyntaxError, code, failure.message),
-      source,
-      filename,
-    );
+    const error = explainEncoding(codedError(SyntaxError, code, failure.message), source, filename);
     const { startLine: line, startColumn, endLine, endColumn } = failure;
     const sourceLine = source.split(/\r?\n/)[line - 1] ?? '';
     const end = endLine === line ? endColumn : sourceLine.length;
@@ -44,7 +40,7 @@ function strip(source, filename) {
 export function stripFile(source, filename) {
   if (filename.includes('/node_modules/')) {
     const message = `Stripping types is currently unsupported for files under node_modules, for "${filename}"`;
-    throw loaderError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
+    throw codedError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
   }
   return strip(source, filename);
 }

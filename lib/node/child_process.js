@@ -2,7 +2,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { throughShell } from 'gyre:child_process/exec_arguments';
 import { execFileSync, execSync, spawnSync } from 'gyre:child_process/sync';
 import { customPromisify } from 'gyre:internal/promisify';
-import { defineLazy } from 'gyre:internal/properties';
+import { defineLazy, defineProperty } from 'gyre:internal/properties';
 
 // The asynchronous forms need streams, which a script that uses only the others never loads.
 
@@ -33,8 +33,8 @@ for (const run of /** @type {Function[]} */ ([exec, execFile])) {
       error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
     return Object.assign(promise, { child: run(...args, settle) });
   };
-  Object.defineProperty(promised, 'name', { value: run.name });
-  Object.defineProperty(run, customPromisify, { value: promised });
+  defineProperty(promised, 'name', { value: run.name });
+  defineProperty(run, customPromisify, { value: promised });
 }
 
 const childProcess = { exec, execFile, execFileSync, execSync, fork, spawn, spawnSync };

@@ -2,7 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { LOG_METHODS, OTHER_METHODS, Printer, printerKey } from 'gyre:console/printer';
-import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { defineLazy, defineProperty, defineValues } from 'gyre:internal/properties';
 import { process } from 'gyre:process/object';
 
 /** @type {any} The standard asks for an empty prototype between a namespace and `Object`'s. */
@@ -33,7 +33,7 @@ for (const [fd, name] of /** @type {const} */ ([
   [1, 'stdout'],
   [2, 'stderr'],
 ])) {
-  Object.defineProperty(console, `_${name}`, {
+  defineProperty(console, `_${name}`, {
     get: () => printer.streams[fd] ?? process[name],
     set(stream) {
       printer.streams[fd] = stream;
@@ -41,6 +41,6 @@ for (const [fd, name] of /** @type {const} */ ([
     configurable: true,
   });
 }
-Object.defineProperty(console, Symbol.toStringTag, { value: 'console', configurable: true });
+defineProperty(console, Symbol.toStringTag, { value: 'console', configurable: true });
 
 export default console;

@@ -6,7 +6,7 @@ import {
   kCapture,
   requireListenerLimit,
 } from 'gyre:events/emitter';
-import { defineLazyExports } from 'gyre:internal/properties';
+import { defineLazyExports, defineProperties } from 'gyre:internal/properties';
 import { requireBoolean } from 'gyre:internal/validate';
 
 const prototype = /** @type {any} */ (EventEmitter.prototype);
@@ -33,7 +33,7 @@ const statics = {
     defaults.maxListeners = limit;
   },
 };
-Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
+defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
 
 defineLazyExports(EventEmitter, {
   'gyre:events/listeners': [

@@ -1,6 +1,6 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { encodingId, normalizeEncoding } from 'gyre:buffer/encodings';
-import { defineLazy } from 'gyre:internal/properties';
+import { defineLazy, defineProperties } from 'gyre:internal/properties';
 import { requireInt32, requireInteger } from 'gyre:internal/validate';
 import * as native from 'gyre:native/os';
 import { process } from 'gyre:process/object';
@@ -91,7 +91,7 @@ const os = {
 };
 
 defineLazy(os, 'constants', () => loadBuiltin('gyre:os/constants').constants);
-Object.defineProperties(os, {
+defineProperties(os, {
   EOL: { value: '\n', enumerable: true, configurable: true },
   devNull: { value: '/dev/null', enumerable: true, configurable: true },
 });

@@ -1,6 +1,6 @@
 import { getOption, launch } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
-import { defineLazy } from 'gyre:internal/properties';
+import { defineLazy, defineProperties, defineProperty } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/process';
 import { hrtime, uptime } from 'gyre:process/clock';
@@ -57,7 +57,7 @@ const computed = (get) => ({ get, enumerable: true, configurable: true });
 
 const stdio = () => loadBuiltin('gyre:process/stdio');
 
-Object.defineProperties(process, {
+defineProperties(process, {
   title: {
     get: native.title,
     set: (title) => native.setTitle(`${title}`),
@@ -129,7 +129,7 @@ process.on('removeListener', forSignals('afterListenerRemoved'));
 
 /** Adds what differs from run to run. */
 export function initializeProcess() {
-  Object.defineProperty(process, 'pid', { value: native.pid() });
+  defineProperty(process, 'pid', { value: native.pid() });
   const execPath = native.execPath() || launch.argv0;
   process.env = makeEnvironment();
   process.execPath = execPath;

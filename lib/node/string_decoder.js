@@ -9,6 +9,7 @@ import {
   unknownEncoding,
 } from 'gyre:buffer/encodings';
 import { invalidArgType, invalidThis } from 'gyre:internal/errors';
+import { defineProperties } from 'gyre:internal/properties';
 import { isUint8Array } from 'gyre:internal/types';
 import { decode } from 'gyre:native/buffer';
 
@@ -118,7 +119,7 @@ const methods = {
     return stateOf(this).total;
   },
 };
-Object.defineProperties(StringDecoder.prototype, Object.getOwnPropertyDescriptors(methods));
+defineProperties(StringDecoder.prototype, Object.getOwnPropertyDescriptors(methods));
 
 export default {
   StringDecoder: /** @type {typeof import('node:string_decoder').StringDecoder} */ (

@@ -4,7 +4,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { illegalConstructor, missingArgs, notImplemented } from 'gyre:internal/errors';
-import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { defineLazy, defineProperty, defineValues } from 'gyre:internal/properties';
 import { now } from 'gyre:native/loop';
 import { wallClockOrigin } from 'gyre:native/metrics';
 import { EventTarget } from 'gyre:web/event_target';
@@ -99,7 +99,7 @@ defineLazy(
   () => loadBuiltin('gyre:perf/utilization').eventLoopUtilization,
   false,
 );
-Object.defineProperty(prototype, 'nodeTiming', {
+defineProperty(prototype, 'nodeTiming', {
   get() {
     throw notImplemented('performance.nodeTiming');
   },

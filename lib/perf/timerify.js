@@ -1,4 +1,5 @@
 import { invalidArgType } from 'gyre:internal/errors';
+import { defineProperties } from 'gyre:internal/properties';
 import { requireFunction, requireObject } from 'gyre:internal/validate';
 import { now } from 'gyre:native/loop';
 import { kInternal, PerformanceNodeEntry } from 'gyre:perf/entries';
@@ -39,7 +40,7 @@ export function timerify(timed, options = {}) {
     report(startTime, args);
     return result;
   };
-  return Object.defineProperties(timerified, {
+  return defineProperties(timerified, {
     length: { value: timed.length, enumerable: true },
     name: { value: `timerified ${timed.name}`, enumerable: true },
   });

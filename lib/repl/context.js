@@ -1,6 +1,6 @@
 // The globals that a REPL gives its input.
 
-import { defineLazy, defineValues } from 'gyre:internal/properties';
+import { defineLazy, defineProperty, defineValues } from 'gyre:internal/properties';
 import { makeRequire, moduleAt } from 'gyre:modules/commonjs/module';
 import { defineBuiltinGlobals } from 'gyre:modules/text_input';
 import console from 'gyre:node/console';
@@ -44,5 +44,5 @@ export function defineLatest(context, name, get, output) {
     defineValues(context, { [name]: value });
     output.write(`Expression assignment to ${name} now disabled.\n`);
   };
-  Object.defineProperty(context, name, { get, set, configurable: true });
+  defineProperty(context, name, { get, set, configurable: true });
 }

@@ -2,7 +2,7 @@
 
 import { Buffer } from 'gyre:buffer/buffer';
 import { AbortError, illegalConstructor, notImplemented } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperties, defineValues } from 'gyre:internal/properties';
 import { loadPart } from 'gyre:stream/parts';
 
 export const { Stream } = loadPart('legacy');
@@ -25,7 +25,7 @@ function defineOperator(name, run) {
     return run(this, args);
   };
   defineValues(Readable.prototype, {
-    [name]: Object.defineProperties(operator, { name: { value: name }, length: { value: 1 } }),
+    [name]: defineProperties(operator, { name: { value: name }, length: { value: 1 } }),
   });
 }
 

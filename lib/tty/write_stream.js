@@ -1,5 +1,6 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { withOptionalNew } from 'gyre:internal/optional_new';
+import { defineProperty } from 'gyre:internal/properties';
 import { windowSize } from 'gyre:native/stdio';
 import { DeviceOutputStream } from 'gyre:process/output_stream';
 import { getColorDepth, hasColors } from 'gyre:tty/colors';
@@ -22,7 +23,7 @@ export class WriteStream extends DeviceOutputStream {
     super(fd);
     // The size is asked for each time, so SIGWINCH needs watching only for a `resize` listener.
     for (const [i, name] of ['columns', 'rows'].entries()) {
-      Object.defineProperty(this, name, {
+      defineProperty(this, name, {
         get: () => (i in this.#assignedSize ? this.#assignedSize[i] : windowSize(fd)[i]),
         set: (value) => {
           this.#assignedSize[i] = value;

@@ -4,7 +4,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidThis, missingArgs } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperty, defineValues } from 'gyre:internal/properties';
 import { isObject } from 'gyre:internal/types';
 import { requireFunction } from 'gyre:internal/validate';
 import { parseForm, serializeForm } from 'gyre:url/form';
@@ -145,7 +145,7 @@ class PairIterator {
   }
 }
 
-Object.defineProperty(PairIterator, 'name', { value: 'URLSearchParams Iterator' });
+defineProperty(PairIterator, 'name', { value: 'URLSearchParams Iterator' });
 defineInterface(PairIterator);
 Object.setPrototypeOf(PairIterator.prototype, Iterator.prototype);
 Reflect.deleteProperty(PairIterator.prototype, 'constructor');

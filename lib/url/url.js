@@ -4,6 +4,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { missingArgs, notImplemented } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import * as ada from 'gyre:native/url';
 import { customInspect, defineInterface, inspectFields, refuseCloning } from 'gyre:web/interface';
 
@@ -271,5 +272,5 @@ export class URL {
 defineInterface(URL);
 refuseCloning(URL);
 for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
-  Object.defineProperty(URL, name, { enumerable: true });
+  defineProperty(URL, name, { enumerable: true });
 }

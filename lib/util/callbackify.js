@@ -1,6 +1,7 @@
 // util.callbackify.
 
 import { codedError } from 'gyre:internal/errors';
+import { defineProperties } from 'gyre:internal/properties';
 import { requireFunction } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 
@@ -40,5 +41,5 @@ export function callbackify(original) {
   const properties = Object.getOwnPropertyDescriptors(fn);
   if (typeof properties.length?.value === 'number') properties.length.value++;
   if (typeof properties.name?.value === 'string') properties.name.value += 'Callbackified';
-  return Object.defineProperties(callbackified, properties);
+  return defineProperties(callbackified, properties);
 }

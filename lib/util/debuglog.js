@@ -2,6 +2,7 @@
 
 import { formatList } from 'gyre:internal/inspect/format';
 import { inspect } from 'gyre:internal/inspect/inspect';
+import { defineProperty } from 'gyre:internal/properties';
 import { process } from 'gyre:process/object';
 import { outputHasColors, writeOutput } from 'gyre:process/output';
 
@@ -31,11 +32,11 @@ export function debuglog(section, callback) {
   const logger = (...args) => {
     if (log === undefined) {
       log = isEnabled() ? debug : () => {};
-      if (typeof callback === 'function') callback(Object.defineProperty(log, 'enabled', enabled));
+      if (typeof callback === 'function') callback(defineProperty(log, 'enabled', enabled));
     }
     log(...args);
   };
-  return Object.defineProperty(logger, 'enabled', enabled);
+  return defineProperty(logger, 'enabled', enabled);
 }
 
 export { debuglog as debug };

@@ -1,6 +1,7 @@
 // What util.debounce and util.throttle share: calls that wait for a timer, and can be cancelled.
 
 import { AbortError } from 'gyre:internal/errors';
+import { defineProperties } from 'gyre:internal/properties';
 import { requireOptionalSignal } from 'gyre:internal/validate';
 import { clearTimeout, setTimeout } from 'gyre:loop/timers';
 
@@ -36,7 +37,7 @@ export class Pacer {
       return call.promise;
     };
     /** @type {object} */
-    this.paced = Object.defineProperties(paced, {
+    this.paced = defineProperties(paced, {
       name: { value: fn.name },
       length: { value: fn.length },
       pending: { get: () => this.waiting.at(-1)?.promise ?? null },

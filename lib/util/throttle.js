@@ -1,6 +1,7 @@
 // util.throttle.
 
 import { codedError } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import {
   requireBoolean,
   requireFunction,
@@ -94,6 +95,6 @@ export function throttle(fn, limit, interval, options = {}) {
     call.reject(codedError(Error, 'ERR_THROTTLED', 'The throttled call was rejected'));
   });
 
-  Object.defineProperty(pacer.paced, 'activeCount', { get: () => activeCount });
+  defineProperty(pacer.paced, 'activeCount', { get: () => activeCount });
   return Object.assign(pacer.paced, { hasImmediateCapacity });
 }

@@ -6,6 +6,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { defaults } from 'gyre:events/emitter';
 import { throwInTick } from 'gyre:events/listener_errors';
 import { codedError, invalidArgType, invalidThis, missingArgs } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { requireObject, requireOptionalSignal } from 'gyre:internal/validate';
 import { emitWarning } from 'gyre:process/warnings';
 import { isEvent, stateOf } from 'gyre:web/event';
@@ -290,7 +291,7 @@ export function defineEventHandler(prototype, type) {
     return handlers.get(this)?.call(this, event);
   }
 
-  Object.defineProperty(prototype, `on${type}`, {
+  defineProperty(prototype, `on${type}`, {
     get() {
       targetStateOf(this);
       return handlers.get(this) ?? null;

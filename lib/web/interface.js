@@ -1,6 +1,7 @@
 // What Web IDL asks of a class, beyond what `class` gives.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { defineProperty } from 'gyre:internal/properties';
 
 export const customInspect = Symbol.for('nodejs.util.inspect.custom');
 
@@ -15,13 +16,13 @@ export const cloneSelf = Symbol.for('gyre.clone');
 export function defineInterface(Class, constants = {}) {
   const { prototype } = Class;
   for (const name of Object.getOwnPropertyNames(prototype)) {
-    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
+    if (name !== 'constructor') defineProperty(prototype, name, { enumerable: true });
   }
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+  defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
   for (const name in constants) {
     const constant = { value: constants[name], enumerable: true };
-    Object.defineProperty(Class, name, constant);
-    Object.defineProperty(prototype, name, constant);
+    defineProperty(Class, name, constant);
+    defineProperty(prototype, name, constant);
   }
 }
 
@@ -45,5 +46,5 @@ export function inspectFields(object, fields, depth, options, name = object.cons
  * @param {Function} Class
  */
 export function refuseCloning(Class) {
-  Object.defineProperty(Class.prototype, cloneSelf, { value: undefined });
+  defineProperty(Class.prototype, cloneSelf, { value: undefined });
 }

@@ -2,6 +2,7 @@
 
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { highlightRegExp } from 'gyre:internal/inspect/regexp';
+import { defineProperty } from 'gyre:internal/properties';
 
 const HUES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
 
@@ -47,7 +48,7 @@ const ALIASES = {
 
 for (const [name, aliases] of Object.entries(ALIASES)) {
   for (const alias of aliases) {
-    Object.defineProperty(colors, alias, {
+    defineProperty(colors, alias, {
       get: () => colors[name],
       set(codes) {
         colors[name] = codes;

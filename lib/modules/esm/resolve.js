@@ -1,14 +1,9 @@
 // From what an import names to the URL of a module.
 
+import { codedError } from 'gyre:internal/errors';
 import { isBuiltin } from 'gyre:modules/builtin_modules';
 import { findMain } from 'gyre:modules/commonjs/search';
-import {
-  importedFrom,
-  invalidSpecifier,
-  listing,
-  loaderError,
-  refuseEncodedSlash,
-} from 'gyre:modules/errors';
+import { importedFrom, invalidSpecifier, listing, refuseEncodedSlash } from 'gyre:modules/errors';
 import { findFile, foldersUpFrom, isRelative, kindOf, preservesLinks } from 'gyre:modules/files';
 import { IMPORT_CONDITIONS, mapExport, mapImport } from 'gyre:modules/package_maps';
 import { packageAround, readPackage, splitSpecifier } from 'gyre:modules/packages';
@@ -52,7 +47,7 @@ function locate(specifier, parentUrl, conditions) {
     const message =
       `Failed to resolve module specifier "${specifier}" from "${parentUrl}": ` +
       'Invalid relative URL or base scheme is not hierarchical.';
-    throw loaderError(TypeError, 'ERR_UNSUPPORTED_RESOLVE_REQUEST', message);
+    throw codedError(TypeError, 'ERR_UNSUPPORTED_RESOLVE_REQUEST', message);
   }
   if (isPath) return joinUrl(specifier, parentUrl);
   if (conditions !== IMPORT_CONDITIONS) return locateBare(specifier, toPath(parentUrl), conditions);
@@ -123,7 +118,7 @@ export function findPackageFolder(specifier, importer) {
 }
 
 /** @param {string} message */
-const notFound = (message) => loaderError(Error, 'ERR_MODULE_NOT_FOUND', message);
+const notFound = (message) => codedError(Error, 'ERR_MODULE_NOT_FOUND', message);
 
 /**
  * @param {string} url
@@ -141,7 +136,7 @@ function findRealUrl(url, specifier, importer) {
     throw Object.assign(notFound(`Cannot find module '${path}'${ending}`), { url });
   }
   const message = `Directory import '${path}' is not supported resolving ES modules${ending}`;
-  throw Object.assign(loaderError(Error, 'ERR_UNSUPPORTED_DIR_IMPORT', message), { url });
+  throw Object.assign(codedError(Error, 'ERR_UNSUPPORTED_DIR_IMPORT', message), { url });
 }
 
 /**

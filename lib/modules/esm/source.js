@@ -1,6 +1,6 @@
 // The format and text of the module at a URL.
 
-import { loaderError } from 'gyre:modules/errors';
+import { codedError } from 'gyre:internal/errors';
 import { declaredFormat } from 'gyre:modules/formats';
 import { packageAround } from 'gyre:modules/packages';
 import { parseUrl, readDataUrl, toPath } from 'gyre:modules/urls';
@@ -35,7 +35,7 @@ function read(url, knownFormat) {
     const message =
       'Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. ' +
       `Received protocol '${parseUrl(url).protocol}'`;
-    throw loaderError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
+    throw codedError(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
   }
   const path = toPath(url);
   return { format: knownFormat ?? formatOfFile(path), source: readText(path) };
@@ -48,7 +48,7 @@ function formatOfFile(path) {
   if (extension === '') return packageAround(path)?.type;
   if (extension === '.json' || extension === '.wasm') return extension.slice(1);
   const message = `Unknown file extension "${extension}" for ${path}`;
-  throw loaderError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', message);
+  throw codedError(TypeError, 'ERR_UNKNOWN_FILE_EXTENSION', message);
 }
 
 /**
@@ -58,7 +58,7 @@ function formatOfFile(path) {
 function readInline(url, knownFormat) {
   const data = readDataUrl(url);
   if (data === undefined) {
-    throw Object.assign(loaderError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input: url });
+    throw Object.assign(codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input: url });
   }
   const { type, text: source } = data;
   if (knownFormat !== undefined) return { format: knownFormat, source };
@@ -73,7 +73,7 @@ function readInline(url, knownFormat) {
  */
 export function unknownFormat(format, url) {
   const message = `Unknown module format: ${format} for URL ${url}`;
-  return loaderError(RangeError, 'ERR_UNKNOWN_MODULE_FORMAT', message);
+  return codedError(RangeError, 'ERR_UNKNOWN_MODULE_FORMAT', message);
 }
 
 /**
@@ -84,7 +84,7 @@ function refuseUnknownAttributes(url, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name === 'type' && value === 'json') continue;
     const message = `Import attribute "${name}" with value "${value}" is not supported in ${url}`;
-    throw loaderError(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
+    throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_UNSUPPORTED', message);
   }
 }
 
@@ -96,10 +96,10 @@ function refuseUnknownAttributes(url, attributes) {
 function checkType(url, format, attributes) {
   if (format === 'json' && attributes.type === undefined) {
     const message = `Module "${url}" needs an import attribute of "type: json"`;
-    throw loaderError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', message);
+    throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_MISSING', message);
   }
   if (format !== 'json' && attributes.type === 'json') {
     const message = `Module "${url}" is not of type "json"`;
-    throw loaderError(TypeError, 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', message);
+    throw codedError(TypeError, 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE', message);
   }
 }

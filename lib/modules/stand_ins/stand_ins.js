@@ -2,7 +2,7 @@
 // its classes; the first real use throws. A file in lib/node takes the place of its stand-in.
 
 import { notImplemented } from 'gyre:internal/errors';
-import { defineLazy } from 'gyre:internal/properties';
+import { defineLazy, defineProperty } from 'gyre:internal/properties';
 import { CALLABLE, FACTS, MEMBERS } from 'gyre:modules/stand_ins/members';
 
 /** What code reads of any value, only to learn what kind of value it is. */
@@ -31,7 +31,7 @@ function missingFunction(feature) {
   function missing() {
     throw notImplemented(feature);
   }
-  return Object.defineProperty(missing, 'name', { value: feature.split('.').at(-1) });
+  return defineProperty(missing, 'name', { value: feature.split('.').at(-1) });
 }
 
 /**
