@@ -55,6 +55,11 @@ export function firstList() {
   return heap.length === 0 ? undefined : heap[0];
 }
 
+/** @param {number} delay */
+export function findList(delay) {
+  return listsByDelay.get(delay);
+}
+
 /**
  * The list for a delay. One that was not in the heap enters it with the given key.
  * @param {number} delay

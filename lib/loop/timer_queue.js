@@ -3,7 +3,7 @@
 import { setAsyncContext } from 'gyre:loop/context';
 import { mode, queueState } from 'gyre:loop/state';
 import { addBond, lastRunnableDeadline, removeBond } from 'gyre:loop/timer_bonds';
-import { discard, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
+import { discard, findList, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
 import {
   CLOCK,
   CROSSINGS,
@@ -98,7 +98,9 @@ function retire(timer) {
 
 /** @param {Timeout} timer */
 export function disarm(timer) {
-  const { list } = timer;
+  if (timer._destroyed) return;
+  // One that is running has left its list (throw-in-cleared-interval-skips-drain).
+  const list = timer.list ?? findList(floor(timer._idleTimeout));
   dequeue(timer);
   retire(timer);
   // Node keeps the list of an unreferenced timer, with its old place among the others.

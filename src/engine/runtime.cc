@@ -152,8 +152,10 @@ void Runtime::EnterProcessHook(std::string_view name, std::string_view label,
   const v8::HandleScope handles(isolate_);
   const TaskId id = loop_.Announce(TaskKind::kProcess, label);
   const Loop::TaskScope scope(loop_, id);
-  // Unlike a callback, these drain even after a throw (core-throw-in-main-with-handler).
-  if (crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew) crossing_->Leave();
+  // Unlike a callback and `beforeExit` (throw-in-beforeexit-defers-its-ticks), the others drain
+  // even after a throw (core-throw-in-main-with-handler).
+  const bool threw = crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew;
+  if (threw && label != "beforeExit") crossing_->Leave();
   loop_.Notify(&Observer::OnRetired, id);
 }
 
