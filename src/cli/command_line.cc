@@ -53,6 +53,25 @@ struct Split {
   bool has_bare_print = false;
 };
 
+// Adds the option that `word` names, with its value from `word` or from the argument after it.
+UsageResult<void> TakeValue(const Option& option, const std::string& word,
+                            std::span<const std::string> argv, Split& split) {
+  const std::size_t equals = word.find('=');
+  split.options.push_back("--" + std::string(option.name));
+  if (equals == std::string::npos) {
+    if (option.value != Value::kRequired) return {};
+    if (split.end == argv.size()) return std::unexpected(word + " needs a value");
+    split.options.push_back(argv[split.end++]);
+  } else if (option.value == Value::kRequired) {
+    split.options.push_back(word.substr(equals + 1));
+  } else if (option.value == Value::kOptional) {
+    split.options.back() += word.substr(equals);
+  } else {
+    return std::unexpected(word.substr(0, equals) + " takes no value");
+  }
+  return {};
+}
+
 UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
   Split split;
   while (split.end < argv.size()) {
@@ -75,18 +94,8 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
     const Option* option = FindOption(name);
     if (option == nullptr) return std::unexpected("unknown option " + word.substr(0, equals));
 
-    split.options.push_back("--" + std::string(option->name));
-    if (equals == std::string::npos) {
-      if (option->value == Value::kRequired) {
-        if (split.end == argv.size()) return std::unexpected(word + " needs a value");
-        split.options.push_back(argv[split.end++]);
-      }
-    } else if (option->value == Value::kRequired) {
-      split.options.push_back(word.substr(equals + 1));
-    } else if (option->value == Value::kOptional) {
-      split.options.back() += word.substr(equals);
-    } else {
-      return std::unexpected(word.substr(0, equals) + " takes no value");
+    if (const auto taken = TakeValue(*option, word, argv, split); !taken) {
+      return std::unexpected(taken.error());
     }
     if (option->consumer != Consumer::kTool) {
       split.exec_argv.append_range(argv.subspan(first, split.end - first));

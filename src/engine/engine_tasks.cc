@@ -61,7 +61,9 @@ void EngineTasks::Run(v8::Task& task, const Location& location) {
     loop.Notify(&Observer::OnCallbackEnd, id);
     loop.Notify(&Observer::OnRetired, id);
   }
-  runtime_.crossing().Leave();
+  // Housekeeping comes at no fixed time, so it must not take over a drain that a throw has left
+  // for an immediate.
+  if (!label.empty() || loop.queues().immediates_queued == 0) runtime_.crossing().Leave();
   HoldLoopWhileCompiling();
 }
 

@@ -121,9 +121,9 @@ void ScheduledDriver::StallBeforeTimersPhase() {
   const std::uint32_t stall = Stall("a timers phase");
   chooser_.Explain([&] {
     const TaskId next = timers_.FirstDueAfter(before);
-    const Note opening{.words = stall == 0 ? "a timers phase begins without delay"
-                                           : "the process stalls for " + Milliseconds(stall) +
-                                                 " before a timers phase"};
+    Note opening{.words = stall == 0 ? "a timers phase begins without delay"
+                                     : "the process stalls for " + Milliseconds(stall) +
+                                           " before a timers phase"};
     if (next == kNoTask) return opening;
     if (stall == 0) return opening + ", before " + names_.Of(next) + " is due";
     const bool is_due = timers_.DeadlineOf(next) <= before + stall;

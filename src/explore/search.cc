@@ -95,12 +95,15 @@ class Searcher {
   }
 
   void Finish(const std::optional<Branch>& plan, ChildResult result) {
-    if (result.end == ChildResult::End::kNotStarted) return Stop("a run " + result.DescribeEnd());
+    if (result.end == ChildResult::End::kNotStarted) {
+      Stop("a run " + result.DescribeEnd());
+      return;
+    }
     const std::vector<LoggedStep> steps = RunLog::Parse(result.report);
     if (!steps.empty() && steps.back().kind == Step::Kind::kEffect) {
-      return Stop(
-          steps.back().text +
-          " acts outside the process, and would do so in every run (--allow-effects permits it)");
+      Stop(steps.back().text +
+           " acts outside the process, and would do so in every run (--allow-effects permits it)");
+      return;
     }
     for (const LoggedStep& step : steps) {
       if (step.kind == Step::Kind::kIncomplete) findings_.MarkIncomplete(step.text);

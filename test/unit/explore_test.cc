@@ -64,7 +64,7 @@ std::optional<std::vector<std::int64_t>> EarliestByTrial(const std::vector<Bound
   for (std::int64_t a = 0; a <= kLatest; ++a) {
     for (std::int64_t b = a; b <= kLatest; ++b) {
       for (std::int64_t c = b; c <= kLatest; ++c) {
-        const std::vector<std::int64_t> times{0, a, b, c};
+        std::vector<std::int64_t> times{0, a, b, c};
         const auto holds = [&](const Bound& bound) {
           return times[bound.left] - times[bound.right] <= bound.most;
         };
