@@ -1,5 +1,6 @@
 import { getOption, launch } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
+import { followBlockingWaits } from 'gyre:loop/blocking_waits';
 import { mode } from 'gyre:loop/state';
 import { runMain } from 'gyre:modules/main';
 import { isObserved } from 'gyre:native/loop';
@@ -13,6 +14,7 @@ export function prepare(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
+  if (mode.isObserved) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
 }

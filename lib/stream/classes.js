@@ -3,7 +3,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
 import { AbortError, illegalConstructor } from 'gyre:internal/errors';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperties, defineValues } from 'gyre:internal/properties';
 import { loadPart } from 'gyre:stream/parts';
 
 export const { Stream } = loadPart('legacy');
@@ -26,7 +26,7 @@ function defineOperator(name, run) {
     return run(this, args);
   };
   defineValues(Readable.prototype, {
-    [name]: Object.defineProperties(operator, { name: { value: name }, length: { value: 1 } }),
+    [name]: defineProperties(operator, { name: { value: name }, length: { value: 1 } }),
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidThis } from 'gyre:internal/errors';
+import { defineProperty } from 'gyre:internal/properties';
 import { openProxy } from 'gyre:native/values';
 
 export const customInspect = Symbol.for('nodejs.util.inspect.custom');
@@ -32,13 +33,13 @@ export class Recipe {
 export function defineInterface(Class, constants = {}) {
   const { prototype } = Class;
   for (const name of Object.getOwnPropertyNames(prototype)) {
-    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
+    if (name !== 'constructor') defineProperty(prototype, name, { enumerable: true });
   }
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+  defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
   for (const name in constants) {
     const constant = { value: constants[name], enumerable: true };
-    Object.defineProperty(Class, name, constant);
-    Object.defineProperty(prototype, name, constant);
+    defineProperty(Class, name, constant);
+    defineProperty(prototype, name, constant);
   }
 }
 
@@ -69,7 +70,7 @@ export function inspectFields(object, fields, depth, options, name = object.cons
  * @param {Function} Class
  */
 export function refuseCloning(Class) {
-  Object.defineProperty(Class.prototype, cloneSelf, { value: undefined });
+  defineProperty(Class.prototype, cloneSelf, { value: undefined });
 }
 
 /**
@@ -83,5 +84,5 @@ export function defineInspection({ name, prototype }, fieldsOf) {
     if (!Object.prototype.isPrototypeOf.call(prototype, this)) throw invalidThis(name);
     return depth < 0 ? `[${name}]` : inspectFields(this, fieldsOf(this), depth, options, name);
   }
-  Object.defineProperty(prototype, customInspect, { value, writable: true, configurable: true });
+  defineProperty(prototype, customInspect, { value, writable: true, configurable: true });
 }

@@ -195,8 +195,10 @@ void Runtime::EnterProcessHook(std::string_view name, std::string_view label,
   const v8::HandleScope handles(isolate_);
   const TaskId id = loop_->Announce(TaskKind::kProcess, label);
   const Loop::TaskScope scope(*loop_, id);
-  // Unlike a callback, these drain even after a throw (core-throw-in-main-with-handler).
-  if (crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew) crossing_->Leave();
+  // Unlike a callback and `beforeExit` (throw-in-beforeexit-defers-its-ticks), the others drain
+  // even after a throw (core-throw-in-main-with-handler).
+  const bool threw = crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew;
+  if (threw && label != "beforeExit") crossing_->Leave();
   loop_->Notify(&Observer::OnRetired, id);
 }
 
@@ -209,8 +211,9 @@ void Runtime::Exit(int code) {
 void Runtime::RunTimers(double now) {
   const v8::HandleScope handles(isolate_);
   v8::Local<v8::Value> argument = v8::Number::New(isolate_, now);
-  // After a handled throw the batch goes on, against the same clock.
-  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) != Crossing::End::kClean &&
+  // After a handled throw the batch goes on, against the same clock. One in the final drain ends
+  // the phase (throw-in-tick-after-timers-ends-phase).
+  while (crossing_->Enter(run_timers_.Get(isolate_), {&argument, 1}) == Crossing::End::kCallThrew &&
          !is_stopping()) {
   }
 }
