@@ -144,7 +144,7 @@ export class ClientConnection {
     } else if (status >= 100 && status < 200 && status !== 101) {
       this.#onInterim(response);
     } else {
-      if ((findings & KEEP_ALIVE) === 0) request.shouldKeepAlive = false;
+      if ((findings & KEEP_ALIVE) === 0 || status === 101) request.shouldKeepAlive = false;
       this.#onResponse(response);
     }
   }

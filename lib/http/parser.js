@@ -32,6 +32,7 @@ const NOTHING = Buffer.alloc(0);
 const step = new Float64Array(4);
 
 const errors = () => loadBuiltin('gyre:http/parse_errors');
+const repairs = () => loadBuiltin('gyre:http/repairs');
 
 /**
  * Copies the options that govern parsing to a server or a request.
@@ -67,6 +68,9 @@ const isInsecure = (owner) =>
 /** @param {any} owner */
 export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation === 'relaxed';
 
+/** @param {any} owner */
+const headLimitOf = (owner) => Math.min(owner.maxHeaderSize || MAX_HEADER_SIZE, 2 ** 27);
+
 /**
  * A request with more fields is refused, and a response's `headers` leaves out the rest.
  * @param {any} owner
@@ -74,17 +78,6 @@ export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation ==
 function fieldLimitOf({ maxHeadersCount }) {
   if (typeof maxHeadersCount !== 'number') return DEFAULT_FIELD_LIMIT;
   return maxHeadersCount > 0 ? maxHeadersCount : Infinity;
-}
-
-/**
- * Some servers end a status line straight after the code, which the grammar does not allow.
- * @param {Buffer} input
- * @param {number} offset
- */
-function withEmptyReason(input, offset) {
-  const end = offset + 'HTTP/1.1 200'.length;
-  if (input[end] !== 0x0d) return null;
-  return Buffer.concat([input.subarray(offset, end), Buffer.from(' '), input.subarray(end)]);
 }
 
 /**
@@ -119,6 +112,8 @@ export class Parser {
   /** @type {any} */
   #owner = null;
   #readsRequests = false;
+  #isRelaxed = false;
+  #isHeadRepaired = false;
   #receiver;
 
   /**
@@ -136,8 +131,9 @@ export class Parser {
    * @param {boolean} skipsBody
    */
   start(owner, readsRequests, skipsBody) {
-    const limit = Math.min(owner.maxHeaderSize || MAX_HEADER_SIZE, 2 ** 31);
-    this.#token = makeParser(readsRequests, isInsecure(owner), skipsBody, limit);
+    this.#token = makeParser(readsRequests, isInsecure(owner), skipsBody, headLimitOf(owner));
+    this.#isRelaxed = isRelaxed(owner);
+    this.#isHeadRepaired = false;
     this.#owner = owner;
     this.#readsRequests = readsRequests;
     this.#head = KEEP_ALIVE;
@@ -203,15 +199,18 @@ export class Parser {
   /** Returns whether to go on. */
   #takeStep() {
     if (this.#token === null || (this.isHeld && !this.isInMessage)) return false;
-    const input = this.#input;
     if (!this.isInMessage) {
-      if (input[this.#offset] === 0x0d || input[this.#offset] === 0x0a) {
+      const first = this.#input[this.#offset];
+      if (first === 0x0d || first === 0x0a) {
         this.#offset++;
         return true;
       }
       if ((this.#head & (KEEP_ALIVE | UPGRADE)) === 0) return this.#fail('data after close');
       this.isInMessage = true;
+      this.#isHeadRepaired = false;
     }
+    if (this.#isRelaxed && !this.#isHeadRepaired) return this.#repairHead();
+    const input = this.#input;
     const text = read(this.#token, input, this.#offset, step);
     const findings = step[0] | 0;
     this.#offset = step[1];
@@ -231,11 +230,24 @@ export class Parser {
     return true;
   }
 
+  /** Returns whether to go on. */
+  #repairHead() {
+    const rest = this.#input.subarray(this.#offset);
+    // The limit does not count separators.
+    const reach = 2 * headLimitOf(this.#owner);
+    const repaired = repairs().withTolerableHead(rest, reach, isInsecure(this.#owner));
+    if (repaired === null) return rest.length >= reach && this.#fail('header limit exceeded');
+    this.#input = repaired;
+    this.#offset = 0;
+    this.#isHeadRepaired = true;
+    return true;
+  }
+
   /** @param {string} failure */
   #fail(failure) {
     const input = this.#input;
     const offset = this.#offset;
-    const repaired = failure === 'bad status' ? withEmptyReason(input, offset) : null;
+    const repaired = failure === 'bad status' ? repairs().withEmptyReason(input, offset) : null;
     this.#input = repaired ?? NOTHING;
     this.#offset = 0;
     if (repaired !== null) return true;
@@ -247,9 +259,10 @@ export class Parser {
   /**
    * @param {number} findings
    * @param {number} code
-   * @param {string} text
+   * @param {string} parsed
    */
-  #beginMessage(findings, code, text) {
+  #beginMessage(findings, code, parsed) {
+    const text = this.#isRelaxed ? repairs().unescapeHead(parsed) : parsed;
     const message = this.#receiver.newMessage();
     const firstBreak = text.indexOf('\n');
     const opening = firstBreak === -1 ? text : text.slice(0, firstBreak);
