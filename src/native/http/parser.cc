@@ -138,7 +138,7 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
 
   void on_request_impl(beast::http::verb verb, Text method, Text target, int version,
                        error_code& status) override {
-    const auto found = std::ranges::lower_bound(kMethods, std::string_view(method));
+    const auto* const found = std::ranges::lower_bound(kMethods, std::string_view(method));
     if (found == kMethods.end() || *found != std::string_view(method)) {
       status = error::bad_method;
     } else if (!IsTarget(target, verb == beast::http::verb::connect)) {
