@@ -2,15 +2,10 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { notImplemented } from 'gyre:internal/errors';
 import { defineLazy, defineLazyExports } from 'gyre:internal/properties';
 
-const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
-    createDiffieHellman createDiffieHellmanGroup createECDH createMac
-    createPrivateKey createPublicKey createSecretKey createSign createVerify diffieHellman
-    generatePrime generatePrimeSync getCiphers getCipherInfo getCurves getDiffieHellman
-    getMacs parsePKCS12 generateKeyPair generateKeyPairSync
-    generateKey generateKeySync privateDecrypt privateEncrypt publicDecrypt publicEncrypt
-    sign setEngine setFips verify encapsulate decapsulate
-    Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH KeyObject
-    Sign Verify X509Certificate secureHeapUsed`.split(/\s+/);
+const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createDiffieHellman
+  createDiffieHellmanGroup createMac generatePrime generatePrimeSync getDiffieHellman getMacs
+  parsePKCS12 setEngine setFips encapsulate decapsulate Certificate DiffieHellman
+  DiffieHellmanGroup secureHeapUsed`.split(/\s+/);
 
 /** @type {Record<string, any>} */
 const crypto = { getFips: () => 0 };
@@ -22,11 +17,21 @@ for (const name of MISSING) {
 }
 
 defineLazyExports(crypto, {
+  'gyre:crypto/cipher': ['Cipheriv', 'createCipheriv', 'createDecipheriv', 'Decipheriv'],
+  'gyre:crypto/cipher_info': ['getCipherInfo', 'getCiphers'],
   'gyre:crypto/compare': ['timingSafeEqual'],
   'gyre:crypto/constants': ['constants'],
   'gyre:crypto/derivation': ['hkdf', 'hkdfSync', 'pbkdf2', 'pbkdf2Sync', 'scrypt', 'scryptSync'],
   'gyre:crypto/digests': ['getHashes', 'hash'],
   'gyre:crypto/hash': ['createHash', 'createHmac', 'Hash', 'Hmac'],
+  'gyre:crypto/key_exchange': ['createECDH', 'diffieHellman', 'ECDH', 'getCurves'],
+  'gyre:crypto/key_generation': [
+    'generateKey',
+    'generateKeyPair',
+    'generateKeyPairSync',
+    'generateKeySync',
+  ],
+  'gyre:crypto/keys': ['createPrivateKey', 'createPublicKey', 'createSecretKey', 'KeyObject'],
   'gyre:crypto/random': [
     'randomBytes',
     'randomFill',
@@ -35,6 +40,8 @@ defineLazyExports(crypto, {
     'randomUUID',
     'randomUUIDv7',
   ],
+  'gyre:crypto/rsa': ['privateDecrypt', 'privateEncrypt', 'publicDecrypt', 'publicEncrypt'],
+  'gyre:crypto/signatures': ['createSign', 'createVerify', 'Sign', 'sign', 'Verify', 'verify'],
   'gyre:crypto/web': ['getRandomValues', 'subtle'],
   'gyre:tls/x509': ['X509Certificate'],
 });

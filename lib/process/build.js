@@ -26,7 +26,7 @@ export const config = Object.freeze({
     host_arch: 'x64',
     icu_small: false,
     node_shared: false,
-    node_use_openssl: false,
+    node_use_openssl: true,
     target_arch: 'x64',
     v8_enable_i18n_support: 1,
   }),

@@ -1,6 +1,7 @@
 // Deep equality: loose, strict, and partial (strict, but `actual` may hold more than `expected`).
 
 import { mapSize, setSize, typedArrayLength } from 'gyre:internal/inspect/collections';
+import { isKeyObject } from 'gyre:internal/key_objects';
 import { isObject, kindOf, typedArrayName, unbox } from 'gyre:internal/types';
 import { nonIndexKeys } from 'gyre:native/values';
 import { isSubsequence, matchesEach, sameBytes } from 'gyre:util/matching';
@@ -129,6 +130,7 @@ const RULES = {
   Date: (_, a, b) => Object.is(getTime.call(a), getTime.call(b)),
   RegExp: (_, a, b) => a.source === b.source && a.flags === b.flags && a.lastIndex === b.lastIndex,
   URL: (_, a, b) => a.href === b.href,
+  KeyObject: (_, a, b) => isKeyObject(b) && a.equals(b),
   Number: compareBoxes,
   String: compareBoxes,
   Boolean: compareBoxes,
@@ -150,6 +152,7 @@ function comparedKind(object, tag) {
   const kind = kindOf(object);
   if (hasOwn(RULES, kind)) return kind;
   if (object instanceof Error) return 'Error';
+  if (isKeyObject(object)) return 'KeyObject';
   return tag === '[object URL]' ? 'URL' : 'Object';
 }
 

@@ -34,8 +34,12 @@ void DefineCrypto(Module& module) {
   module.Harmless<&crypto::FillRandom>("fillRandom");
   module.Harmless<&crypto::RandomBytes>("randomBytes");
   module.Harmless<&crypto::TimingSafeEqual>("timingSafeEqual");
+  crypto::DefineCiphers(module);
   crypto::DefineDerivation(module);
   crypto::DefineHashes(module);
+  crypto::DefineKeyExchange(module);
+  crypto::DefineKeyFormats(module);
+  crypto::DefineSignatures(module);
 }
 
 }  // namespace gyre

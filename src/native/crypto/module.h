@@ -27,7 +27,7 @@ using Now = Result<std::optional<T>>;
 
 template <class T, class Work>
 Now<T> Perform(Loop& loop, std::string_view label, Later<T> done, Work work) {
-  if (!done) return work();
+  if (!done) return work().transform([](T value) { return std::optional(std::move(value)); });
   loop.Submit(label, std::move(work), *std::move(done));
   return std::nullopt;
 }
@@ -42,7 +42,11 @@ Result<OwnedBytes> Produce(std::size_t size, auto fill,
   return bytes;
 }
 
+void DefineCiphers(Module& module);
 void DefineDerivation(Module& module);
 void DefineHashes(Module& module);
+void DefineKeyExchange(Module& module);
+void DefineKeyFormats(Module& module);
+void DefineSignatures(Module& module);
 
 }  // namespace gyre::crypto

@@ -2,6 +2,7 @@
 
 #include "src/native/process/process.h"
 
+#include <openssl/opensslv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <v8-initialization.h>
@@ -75,11 +76,13 @@ void Abort() {
 
 struct Versions {
   std::string_view gyre = kVersion;
+  std::string_view openssl = OPENSSL_VERSION_STR;
   std::string_view uv = uv_version_string();
   std::string_view v8 = v8::V8::GetVersion();
 
-  static constexpr std::tuple kFields{Field{"gyre", &Versions::gyre}, Field{"uv", &Versions::uv},
-                                      Field{"v8", &Versions::v8}};
+  static constexpr std::tuple kFields{Field{"gyre", &Versions::gyre},
+                                      Field{"openssl", &Versions::openssl},
+                                      Field{"uv", &Versions::uv}, Field{"v8", &Versions::v8}};
 };
 
 Versions GetVersions() { return {}; }
