@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { createHash, X509Certificate } = require('node:crypto');
+const { createHash, createPrivateKey, X509Certificate } = require('node:crypto');
 const { read, run } = require('./support.cjs');
 
 const [ca, server, wild, expired] = ['ca', 'server', 'wild', 'expired'].map(
@@ -35,5 +35,8 @@ run({
       ['127.0.0.1', undefined],
     );
     assert.deepEqual([server.checkIssued(ca), ca.checkIssued(server)], [true, false]);
+    assert.deepEqual([server.verify(ca.publicKey), server.verify(wild.publicKey)], [true, false]);
+    const key = createPrivateKey(read('server.key'));
+    assert.deepEqual([server.checkPrivateKey(key), ca.checkPrivateKey(key)], [true, false]);
   },
 });
