@@ -5,6 +5,7 @@ import { inspect } from 'gyre:internal/inspect/inspect';
 import { requireArray, requireInteger, requireString } from 'gyre:internal/validate';
 import { ipBytes } from 'gyre:net/ip';
 import { SocketAddress } from 'gyre:net/socket_address';
+import { cloneSelf, Recipe } from 'gyre:web/interface';
 
 /** @typedef {{ text: string, first: bigint, last: bigint }} Rule */
 
@@ -246,4 +247,15 @@ export class BlockList {
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return depth < 0 ? this : `BlockList ${inspect({ rules: this.rules }, options)}`;
   }
+
+  [cloneSelf]() {
+    return new Recipe('gyre:net/block_list', this.toJSON());
+  }
+}
+
+/** @param {string[]} data */
+export function fromRecipe(data) {
+  const list = new BlockList();
+  list.fromJSON(data);
+  return list;
 }

@@ -5,6 +5,7 @@ import { codedError, invalidArgValue } from 'gyre:internal/errors';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { requireObject, requireString, requireUint32 } from 'gyre:internal/validate';
 import { formatIp, ipBytes, toPort } from 'gyre:net/ip';
+import { cloneSelf, Recipe } from 'gyre:web/interface';
 
 const FLOW_LABEL_BITS = 0xfffff;
 
@@ -80,4 +81,11 @@ export class SocketAddress {
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return depth < 0 ? this : `SocketAddress ${inspect(this.toJSON(), options)}`;
   }
+
+  [cloneSelf]() {
+    return new Recipe('gyre:net/socket_address', this.toJSON());
+  }
 }
+
+/** @param {object} data */
+export const fromRecipe = (data) => new SocketAddress(data);

@@ -5,7 +5,7 @@ import { requireInteger, requireNumber, requireObject } from 'gyre:internal/vali
 import { clearInterval, setInterval } from 'gyre:loop/timers';
 import { now } from 'gyre:native/loop';
 import { Buckets } from 'gyre:perf/buckets';
-import { customInspect, inspectFields } from 'gyre:web/interface';
+import { customInspect, inspectFields, refuseCloning } from 'gyre:web/interface';
 
 /** The `min` of an empty histogram. */
 const INT64_MAX = 2n ** 63n - 1n;
@@ -159,6 +159,8 @@ class Histogram {
     return inspectFields(this, fields, depth, options, 'Histogram');
   }
 }
+
+refuseCloning(Histogram);
 
 export class RecordableHistogram extends Histogram {
   /** @param {number | bigint} value */

@@ -9,6 +9,7 @@ import * as native from 'gyre:native/tls';
 import { toBytes } from 'gyre:tls/bytes';
 import { alternativeNamesText, authorityAccessText, toLegacyObject } from 'gyre:tls/certificates';
 import { withReason } from 'gyre:tls/errors';
+import { cloneSelf, Recipe } from 'gyre:web/interface';
 
 /** @typedef {import('gyre:tls/certificates').Certificate} Certificate */
 
@@ -251,7 +252,14 @@ export class X509Certificate {
     const shown = Object.fromEntries(SHOWN.map((name) => [name, Reflect.get(this, name)]));
     return `X509Certificate ${inspect(shown, { ...options, depth })}`;
   }
+
+  [cloneSelf]() {
+    return new Recipe('gyre:tls/x509', this.toString());
+  }
 }
+
+/** @param {string} data */
+export const fromRecipe = (data) => new X509Certificate(data);
 
 for (const name of ['subjectName', 'issuerName', 'extensions', 'tbs', 'signature']) {
   Object.defineProperty(X509Certificate.prototype, name, {

@@ -3,7 +3,7 @@
 import { missingArgs } from 'gyre:internal/errors';
 import { portIds } from 'gyre:messaging/clone';
 import { Event } from 'gyre:web/event';
-import { defineInterface } from 'gyre:web/interface';
+import { defineInterface, refuseCloning } from 'gyre:web/interface';
 
 /** @param {string} problem */
 const badInit = (problem) => new TypeError(`MessageEvent constructor: ${problem}`);
@@ -69,3 +69,4 @@ export class MessageEvent extends Event {
   }
 }
 defineInterface(MessageEvent);
+refuseCloning(MessageEvent);
