@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <shared_mutex>
 
 namespace gyre::messaging {
 
 struct Endpoint::Group {
   bool is_pair = false;
-  std::mutex mutex;
+  std::shared_mutex mutex;
   std::list<Endpoint*> members;
 };
 
@@ -46,32 +47,32 @@ Endpoint::~Endpoint() {
 }
 
 void Endpoint::Attach(Receiver& receiver, const Loop& loop) {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_, receiver_mutex_);
   receiver_ = &receiver;
   loop_ = &loop;
   if (is_alone_ || !queue_.empty()) receiver.Wake();
 }
 
 void Endpoint::Detach() {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(receiver_mutex_);
   receiver_ = nullptr;
   loop_ = nullptr;
 }
 
 void Endpoint::Send(const SharedMessage& message) {
-  const std::scoped_lock lock(group_->mutex);
+  const std::shared_lock lock(group_->mutex);
   for (Endpoint* member : group_->members) {
     if (member != this) member->Enqueue(message);
   }
 }
 
 void Endpoint::Enqueue(const SharedMessage& message) {
-  const std::scoped_lock lock(mutex_);
-  if (message) {
+  if (const std::scoped_lock lock(mutex_); message) {
     queue_.push_back(message);
   } else {
     is_alone_ = true;
   }
+  const std::scoped_lock lock(receiver_mutex_);
   if (receiver_ != nullptr) receiver_->Wake();
 }
 
@@ -94,9 +95,9 @@ bool Endpoint::IsFinished() const {
 }
 
 bool Endpoint::HasPeerOutside(const Loop& loop) const {
-  const std::scoped_lock lock(group_->mutex);
+  const std::shared_lock lock(group_->mutex);
   return std::ranges::any_of(group_->members, [&](const Endpoint* member) {
-    const std::scoped_lock member_lock(member->mutex_);
+    const std::scoped_lock member_lock(member->receiver_mutex_);
     return member->loop_ != &loop;
   });
 }

@@ -59,9 +59,12 @@ class Endpoint {
 
   std::shared_ptr<Group> group_;
 
-  mutable std::mutex mutex_;  // Taken after the group's. No message is destroyed under either.
+  // These are taken after the group's mutex, and no message is destroyed under any of them.
+  mutable std::mutex mutex_;
   std::deque<SharedMessage> queue_;
   bool is_alone_ = false;
+  // Apart, so that a receiver that runs as soon as it is woken does not wait for the sender.
+  mutable std::mutex receiver_mutex_;
   Receiver* receiver_ = nullptr;
   const Loop* loop_ = nullptr;
 };
