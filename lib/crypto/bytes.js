@@ -2,11 +2,10 @@
 
 import { FastBuffer } from 'gyre:buffer/buffer';
 import { encodingId, findEncodingId, HEX, UTF8 } from 'gyre:buffer/encodings';
-import { fromText } from 'gyre:buffer/text';
 import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
 import { keyContents } from 'gyre:internal/key_objects';
 import { isAnyArrayBuffer, isArrayBufferView } from 'gyre:internal/types';
-import { decode, encode } from 'gyre:native/buffer';
+import { decode, encode, write } from 'gyre:native/buffer';
 
 export const VIEWS = ['Buffer', 'TypedArray', 'DataView'];
 const SOURCES = ['string', 'ArrayBuffer', ...VIEWS];
@@ -30,8 +29,11 @@ export function toBytes(value, name, encoding, kinds = SOURCES) {
   throw invalidArgType(name, kinds, value);
 }
 
+const scratch = new ArrayBuffer(4096);
+const scratchBytes = new Uint8Array(scratch);
+
 /**
- * What `update` takes. An unknown encoding means UTF-8.
+ * What `update` takes, valid until the next call. An unknown encoding means UTF-8.
  * @param {unknown} data
  * @param {unknown} [encoding]
  * @param {string} [name]
@@ -44,7 +46,8 @@ export function toData(data, encoding, name = 'data') {
   if (id === HEX && data.length % 2 !== 0) {
     throw invalidArgValue('encoding', encoding, `is invalid for data of length ${data.length}`);
   }
-  return fromText(data, id);
+  if (data.length * 3 > scratch.byteLength) return new Uint8Array(encode(data, id));
+  return new Uint8Array(scratch, 0, write(scratchBytes, data, id, 0, scratch.byteLength));
 }
 
 /** @param {string} actual @param {string} expected */

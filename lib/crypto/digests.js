@@ -52,7 +52,6 @@ export function scratchFor(size) {
  */
 export function hash(algorithm, input, options = 'hex') {
   requireString(algorithm, 'algorithm');
-  const data = toData(input, undefined, 'input');
   const settings = typeof options === 'string' ? { outputEncoding: options } : options;
   requireObject(settings, 'options');
   const { outputEncoding = 'hex', outputLength } = settings;
@@ -70,6 +69,6 @@ export function hash(algorithm, input, options = 'hex') {
     );
   }
   const result = scratchFor(size);
-  native.hashWhole(digest.handle, data, result);
+  native.hashWhole(digest.handle, toData(input, undefined, 'input'), result);
   return toOutput(result, outputEncoding);
 }

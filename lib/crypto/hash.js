@@ -101,8 +101,9 @@ class Hmac extends LazyTransform {
   constructor(algorithm, key, options) {
     super(options);
     requireString(algorithm, 'hmac');
-    const secret = toSecret(key, options?.encoding);
     const { handle, size } = requireDigest(algorithm);
+    const encoding = options?.encoding;
+    const secret = typeof key === 'string' && !encoding ? toData(key) : toSecret(key, encoding);
     this.#handle = native.newHmac(handle, secret);
     this.#size = size;
   }

@@ -81,10 +81,12 @@ const SETTINGS = {
   },
 
   dh({ group, prime, primeLength, generator }) {
-    if (prime !== undefined || primeLength === undefined) {
-      throw notImplemented(
-        `crypto.generateKeyPair('dh') with ${group ? 'a group' : 'no primeLength'}`,
-      );
+    if (group !== undefined || prime !== undefined) {
+      throw notImplemented("crypto.generateKeyPair('dh') with a group or a prime");
+    }
+    if (primeLength === undefined) {
+      const message = 'At least one of the group, prime, or primeLength options is required';
+      throw codedError(TypeError, 'ERR_MISSING_OPTION', message);
     }
     requireInt32(primeLength, 'options.primeLength', 0);
     if (generator !== undefined) requireInt32(generator, 'options.generator', 0);

@@ -21,11 +21,11 @@ function oaepDigest(name) {
 /** @param {typeof native.publicEncrypt} run @param {boolean} isPrivate @param {number} usualPadding */
 function operation(run, isPrivate, usualPadding) {
   return (/** @type {any} */ options, /** @type {unknown} */ buffer) => {
-    const key = toKey(options, isPrivate);
-    const { padding, oaepHash, oaepLabel = '', encoding } = options;
+    const { padding, oaepHash, oaepLabel = '', encoding } = options ?? {};
     const digest = oaepDigest(oaepHash);
     const label = toBytes(oaepLabel, 'key.oaepLabel', encoding);
     const data = toBytes(buffer, 'buffer', encoding);
+    const key = toKey(options, isPrivate);
     return attempt(() => toBuffer(run(key, data, padding || usualPadding, digest, label)));
   };
 }

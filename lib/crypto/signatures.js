@@ -157,8 +157,8 @@ class Sign extends Message {
 class Verify extends Message {
   /** @param {unknown} key @param {unknown} signature @param {unknown} [encoding] */
   verify(key, signature, encoding) {
-    const { scheme, hash } = this[kFinish](key, false);
     const claimed = toBytes(signature, 'signature', encoding);
+    const { scheme, hash } = this[kFinish](key, false);
     if (scheme.halfSize > 0 && claimed.byteLength !== 2 * scheme.halfSize) {
       throw codedError(Error, 'ERR_CRYPTO_OPERATION_FAILED', 'Malformed signature');
     }

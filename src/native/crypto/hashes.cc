@@ -1,9 +1,10 @@
 // Hashes and HMAC. A result goes into memory that the caller supplies, which saves an allocation.
 
-#include <openssl/core_names.h>
-#include <openssl/err.h>
+// HMAC's successor, EVP_MAC, looks its digest up by name for every key.
+#define OPENSSL_SUPPRESS_DEPRECATED
 
-#include <array>
+#include <openssl/err.h>
+#include <openssl/hmac.h>
 
 #include "src/native/crypto/module.h"
 
@@ -104,35 +105,27 @@ void HashLater(Loop& loop, SharedDigest digest, CopiedBytes data, Callback<Owned
 struct Hmac : NativeObject {
   static constexpr std::string_view kName = "Hmac";
   std::size_t ExternalSize() const override { return 1024; }
-  Owned<EVP_MAC_CTX, EVP_MAC_CTX_free> context;
+  Owned<HMAC_CTX, HMAC_CTX_free> context{HMAC_CTX_new()};
 };
 
-struct HmacMethod {
-  Owned<EVP_MAC, EVP_MAC_free> method{EVP_MAC_fetch(nullptr, "HMAC", nullptr)};
-};
-
-Result<std::shared_ptr<Hmac>> NewHmac(Runtime& runtime, const Digest& digest, Bytes key) {
+Result<std::shared_ptr<Hmac>> NewHmac(const Digest& digest, Bytes key) {
   auto hmac = std::make_shared<Hmac>();
-  hmac->context.reset(EVP_MAC_CTX_new(runtime.State<HmacMethod>().method.get()));
-  std::string name = EVP_MD_get0_name(digest.method.get());
-  const std::array parameters{
-      OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, name.data(), 0),
-      OSSL_PARAM_construct_end()};
   if (!hmac->context || !std::in_range<int>(key.size()) ||
-      EVP_MAC_init(hmac->context.get(), Unsigned(key), key.size(), parameters.data()) != 1) {
+      HMAC_Init_ex(hmac->context.get(), Unsigned(key), key.size(), digest.method.get(), nullptr) !=
+          1) {
     return FailOpenSsl();
   }
   return hmac;
 }
 
 Result<void> UpdateHmac(Hmac& hmac, Bytes data) {
-  if (EVP_MAC_update(hmac.context.get(), Unsigned(data), data.size()) != 1) return FailOpenSsl();
+  if (HMAC_Update(hmac.context.get(), Unsigned(data), data.size()) != 1) return FailOpenSsl();
   return {};
 }
 
 Result<void> FinishHmac(Hmac& hmac, MutableBytes result) {
-  std::size_t size = 0;
-  if (EVP_MAC_final(hmac.context.get(), Unsigned(result.data()), &size, result.size()) != 1) {
+  if (result.size() != HMAC_size(hmac.context.get()) ||
+      HMAC_Final(hmac.context.get(), Unsigned(result.data()), nullptr) != 1) {
     return FailOpenSsl();
   }
   return {};

@@ -67,20 +67,32 @@ Result<SharedKey> DecodeKey(const std::string& form, Bytes data, std::optional<C
               "Passphrase required for encrypted key");
 }
 
+// OpenSSL's encoders refuse an empty passphrase for this form, and this function does not.
+bool WriteOldStylePem(BIO* bio, const Key& key, const std::string& cipher, Bytes passphrase) {
+  const EVP_CIPHER* method = EVP_get_cipherbyname(cipher.c_str());
+  return method != nullptr && std::in_range<int>(passphrase.size()) &&
+         PEM_write_bio_PrivateKey_traditional(bio, key.key.get(), method, Unsigned(passphrase),
+                                              passphrase.size(), nullptr, nullptr) == 1;
+}
+
 Result<OwnedBytes> EncodeKey(const Key& key, bool is_private, const std::string& format,
                              const std::string& structure, const std::optional<std::string>& cipher,
                              Bytes passphrase) {
-  const Owned<OSSL_ENCODER_CTX, OSSL_ENCODER_CTX_free> encoder(OSSL_ENCODER_CTX_new_for_pkey(
-      key.key.get(), is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, format.c_str(),
-      structure.c_str(), nullptr));
   const BioPtr bio(BIO_new(BIO_s_secmem()));
-  if (!encoder || !bio) return FailOpenSsl();
-  if (cipher && (OSSL_ENCODER_CTX_set_cipher(encoder.get(), cipher->c_str(), nullptr) != 1 ||
-                 OSSL_ENCODER_CTX_set_passphrase(encoder.get(), Unsigned(passphrase),
-                                                 passphrase.size()) != 1)) {
-    return FailOpenSsl();
-  }
-  if (OSSL_ENCODER_to_bio(encoder.get(), bio.get()) != 1) return FailOpenSsl();
+  const auto write = [&] {
+    if (cipher && structure == "type-specific") {
+      return WriteOldStylePem(bio.get(), key, *cipher, passphrase);
+    }
+    const Owned<OSSL_ENCODER_CTX, OSSL_ENCODER_CTX_free> encoder(OSSL_ENCODER_CTX_new_for_pkey(
+        key.key.get(), is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, format.c_str(),
+        structure.c_str(), nullptr));
+    return encoder &&
+           (!cipher || (OSSL_ENCODER_CTX_set_cipher(encoder.get(), cipher->c_str(), nullptr) == 1 &&
+                        OSSL_ENCODER_CTX_set_passphrase(encoder.get(), Unsigned(passphrase),
+                                                        passphrase.size()) == 1)) &&
+           OSSL_ENCODER_to_bio(encoder.get(), bio.get()) == 1;
+  };
+  if (!bio || !write()) return FailOpenSsl();
   const std::string_view content = BioContent(bio.get());
   return Produce(content.size(), [&](unsigned char* to, std::size_t /*size*/) {
     std::ranges::copy(content, to);

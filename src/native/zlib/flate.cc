@@ -137,14 +137,7 @@ class Inflater final : public Flate {
 
   Outcome<void> Step(Bytes& input, MutableBytes& output, int flush) override {
     while (!output.empty()) {
-      if (has_ended_) {
-        // Zeros after a gzip member are padding, and anything else must be another member.
-        if (!input.empty() && input.front() == 0) takes_members_ = false;
-        if (input.empty() || !takes_members_) return {};
-        zng_inflateReset(&stream_);
-      } else if (stream_.total_in == 0 && !input.empty()) {
-        takes_members_ = IsGzip(input.front()) && !settings_.is_one_member;
-      }
+      if (!EnterMember(input)) return {};
       const int status = Call(zng_inflate, input, output, Z_NO_FLUSH);
       has_ended_ = status == Z_STREAM_END;
       if (status == Z_NEED_DICT) {
@@ -161,6 +154,18 @@ class Inflater final : public Flate {
   }
 
  private:
+  // False if the stream has ended and `input` does not go on with another gzip member.
+  bool EnterMember(Bytes input) {
+    if (input.empty()) return !has_ended_;
+    if (!has_ended_) {
+      if (stream_.total_in == 0) takes_members_ = IsGzip(input.front()) && !settings_.is_one_member;
+      return true;
+    }
+    // Zeros after a member are padding, and anything else must be another member.
+    if (input.front() == 0) takes_members_ = false;
+    return takes_members_ && zng_inflateReset(&stream_) == Z_OK;
+  }
+
   // No zlib header starts as gzip's does.
   bool IsGzip(char first) const {
     return settings_.mode == Mode::kGunzip || (settings_.mode == Mode::kUnzip && first == 0x1f);

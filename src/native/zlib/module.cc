@@ -133,9 +133,19 @@ struct Session : NativeObject {
   std::unique_ptr<Codec> codec;  // Null once closed.
   CopiedBytes input;
   Bytes unread;
+  bool is_started = false;
   bool is_on_pool = false;
   bool is_closing = false;
 };
+
+Progress Pump(Session& session, Bytes input, int flush, std::size_t limit) {
+  if (!session.is_started) {
+    const Outcome<void> start = session.codec->Start();
+    if (!start) return {.output = {}, .fault = JsFault{start.error()}};
+    session.is_started = true;
+  }
+  return Pump(*session.codec, input, flush, limit);
+}
 
 Result<void> RequireIdle(const Session& session) {
   if (session.is_on_pool) {
@@ -156,6 +166,9 @@ void Close(Session& session) {
 
 Result<void> Reset(Session& session) {
   if (Result<void> idle = RequireIdle(session); !idle) return idle;
+  // An unused stream should not hold zlib's tables. The other libraries have parameters to judge.
+  session.is_started = session.settings.mode > Mode::kUnzip;
+  if (!session.is_started) return {};
   const Outcome<void> start = session.codec->Start();
   if (start) return {};
   Close(session);
@@ -174,7 +187,7 @@ Result<void> SetLevel(Session& session, int level, int strategy) {
 }
 
 Result<Progress> WriteSync(Session& session, Bytes input, int flush, std::size_t limit) {
-  return RequireIdle(session).transform([&] { return Pump(*session.codec, input, flush, limit); });
+  return RequireIdle(session).transform([&] { return Pump(session, input, flush, limit); });
 }
 
 // Without `input`, it goes on with what the last write left.
@@ -189,7 +202,7 @@ Result<void> Write(Loop& loop, const std::shared_ptr<Session>& session,
   session->is_on_pool = true;
   loop.Submit(
       Label(session->settings),
-      [session, flush, limit] { return Pump(*session->codec, session->unread, flush, limit); },
+      [session, flush, limit] { return Pump(*session, session->unread, flush, limit); },
       [session, done = std::move(done)](Progress progress) {
         session->is_on_pool = false;
         session->unread = session->unread.subspan(progress.consumed);

@@ -20,6 +20,11 @@ const hmac = createHmac('sha1', crypto.createSecretKey('6b', 'hex'));
 show(
   () => hash('md5', new DataView(new ArrayBuffer(3)), 'buffer'),
   () => kept,
+  () => {
+    const secret = ['hunter', 2].join('');
+    createHmac('md5', secret).update(secret).digest();
+    return Buffer.from(Buffer.from('pooled').buffer).includes(secret);
+  },
   () => createHash('shake128', { outputLength: 70 }).digest('base64'),
   () => [hmac.digest('hex'), hmac.digest('hex')],
   () => spent.digest(),
