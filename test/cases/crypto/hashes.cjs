@@ -22,8 +22,8 @@ show(
   () => kept,
   () => {
     const secret = ['hunter', 2].join('');
-    createHmac('md5', secret).update(secret).digest();
-    return Buffer.from(Buffer.from('pooled').buffer).includes(secret);
+    createHash('md5').update(secret).digest();
+    return Buffer.from(Buffer.from('pooled').buffer).toString('latin1').includes(secret);
   },
   () => createHash('shake128', { outputLength: 70 }).digest('base64'),
   () => [hmac.digest('hex'), hmac.digest('hex')],
