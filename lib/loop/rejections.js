@@ -1,7 +1,6 @@
 // Rejected promises that nothing handles. They are reported at the end of a drain.
 
 import { getOption } from 'gyre:boot/launch';
-import { codedError } from 'gyre:internal/errors';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
 import { queueState } from 'gyre:loop/state';
 import { describeSafely } from 'gyre:native/errors';
@@ -87,9 +86,11 @@ function raise(reason) {
   let error = reason;
   if (!hasStack(reason)) {
     const message =
-      'A promise was rejected, or an async function threw, and nothing handled it. ' +
+      'This error originated either by throwing inside of an async function without a catch ' +
+      'block, or by rejecting a promise which was not handled with .catch(). ' +
       `The promise rejected with the reason "${describeSafely(reason)}".`;
-    error = Object.assign(codedError(Error, 'ERR_UNHANDLED_REJECTION', message), {
+    error = Object.assign(new Error(message), {
+      code: 'ERR_UNHANDLED_REJECTION',
       name: 'UnhandledPromiseRejection',
     });
   }

@@ -4,6 +4,7 @@
 #include <cxxopts.hpp>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <ranges>
@@ -186,6 +187,12 @@ UsageResult<Ordering> CommandLine::ChooseOrdering() const {
 UsageResult<Launch> CommandLine::ToLaunch() const {
   const UsageResult<Ordering> ordering = ChooseOrdering();
   if (!ordering) return std::unexpected(ordering.error());
+
+  constexpr std::array kRejectionModes{"throw", "strict", "warn", "warn-with-error-code", "none"};
+  const std::string mode = Get("unhandled-rejections").value_or("throw");
+  if (!std::ranges::contains(kRejectionModes, mode)) {
+    return std::unexpected("invalid value for --unhandled-rejections: '" + mode + "'");
+  }
 
   Launch launch;
   launch.argv0 = argv0_;

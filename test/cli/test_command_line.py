@@ -43,6 +43,11 @@ class CommandLineTest(GyreTest):
         self.assert_output(self.gyre("-e", f"v8.setFlagsFromString('{flag}'); {capture}"), "1\n")
         self.assertEqual(self.gyre(flag, "-e", "throw 1").returncode, -signal.SIGABRT)
 
+    def test_an_unknown_mode_for_rejections_is_refused(self):
+        result = self.gyre("--unhandled-rejections=wran", "-e", "0")
+        self.assertEqual(result.returncode, 9)
+        self.assertIn("invalid value for --unhandled-rejections: 'wran'", result.stderr)
+
     def test_two_dashes_let_a_script_start_with_a_dash(self):
         self.write("-a.js", "console.log('ran')")
         self.assert_output(self.gyre("--", "-a.js"), "ran\n")
