@@ -13,7 +13,7 @@ export function start(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
-  if (mode.isObserved) followBlockingWaits();
+  if (mode.isObserved || getOption('virtual-time')) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
   runMain();

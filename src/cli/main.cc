@@ -52,6 +52,7 @@ UsageResult<int> Dispatch(const CommandLine& line) {
   if (schedule) {
     ScheduledDriver::Attach(runtime, *schedule, {});
   } else if (line.Has("virtual-time")) {
+    launch->options.insert(launch->options.end(), {"virtual-time", "true"});
     runtime.loop().SetDriver(std::make_unique<VirtualTime>(runtime.loop()));
   }
   RunScript(runtime, *std::move(launch));

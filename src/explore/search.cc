@@ -142,9 +142,11 @@ class Searcher {
     if (!is_on_terminal_ || Clock::now() - last_progress_ < kProgressInterval) return;
     last_progress_ = Clock::now();
     has_shown_progress_ = true;
-    (void)WriteAll(STDERR_FILENO, "\r\x1b[Kexploring: " + std::to_string(findings_.runs()) +
-                                      " runs, " + std::to_string(findings_.outcome_count()) +
-                                      " results, " + std::to_string(frontier_.size()) + " waiting");
+    (void)WriteAll(STDERR_FILENO,
+                   "\r\x1b[Kexploring: " + std::to_string(findings_.runs()) + " runs, " +
+                       std::to_string(findings_.outcome_count()) +
+                       (findings_.outcome_count() == 1 ? " result, " : " results, ") +
+                       std::to_string(frontier_.size()) + " waiting");
   }
 
   const Schedule& settings_;

@@ -228,6 +228,10 @@ class VirtualTimeTest(ExploreTest):
         self.assert_prints(source, "second\ntick\n")
         self.assert_prints(source.replace("due + 0.2", "due + 1.2"), "tick\nsecond\n")
 
+    def test_a_blocking_wait_takes_its_time(self):
+        wait = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)"
+        self.assert_prints(f"{wait}; console.log(Math.floor(performance.now()))", "20\n")
+
     def test_busy_waits_end(self):
         for clock in ("Date.now()", "performance.now()"):
             wait = f"const end = {clock} + 600_000;"
