@@ -1,8 +1,9 @@
 // Named channels, which cost a publisher one check while nobody listens.
 
-import { throwInTick } from 'gyre:events/listener_errors';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireFunction } from 'gyre:internal/validate';
+import { nextTick } from 'gyre:loop/ticks';
+import { handleUncaught } from 'gyre:process/uncaught';
 
 /** @typedef {string | symbol} Name */
 /** @typedef {(message: any, name: Name) => void} Subscriber */
@@ -78,7 +79,7 @@ export class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        throwInTick(error);
+        nextTick(handleUncaught, error, undefined);
       }
     }
   }
@@ -94,7 +95,7 @@ export class Channel {
       try {
         scopes.use(storage.withScope(transform ? transform(message) : message));
       } catch (error) {
-        throwInTick(error);
+        nextTick(handleUncaught, error, undefined);
       }
     }
     this.publish(message);

@@ -76,6 +76,7 @@ export async function runAfterImports(run) {
     }
     await run();
   } catch (error) {
+    await undefined; // As many microtasks run first as in Node (esm-failure-comes-after-microtasks).
     dispatchUncaught(error, 'unhandledRejection', undefined);
   }
   setUnfinishedMain(undefined);
