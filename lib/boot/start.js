@@ -14,7 +14,7 @@ export function prepare(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
-  if (mode.isObserved) followBlockingWaits();
+  if (mode.isObserved || getOption('virtual-time')) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
 }
