@@ -54,7 +54,7 @@ void Findings::MarkIncomplete(const std::string& reason) {
   if (is_complete()) incomplete_reason_ = reason;
 }
 
-std::vector<Outcome> Findings::Outcomes() const {
+std::vector<Finding> Findings::Sorted() const {
   // What decides the run with no deviations is where the others first part from it.
   std::set<std::uint32_t> partings;
   for (const Entry& entry : std::views::values(outcomes_)) {
@@ -62,9 +62,9 @@ std::vector<Outcome> Findings::Outcomes() const {
     if (!deviations.empty()) partings.insert(deviations.begin()->first);
   }
 
-  std::vector<Outcome> outcomes;
+  std::vector<Finding> outcomes;
   for (const Entry& entry : std::views::values(outcomes_)) {
-    Outcome& outcome = outcomes.emplace_back(entry.outcome);
+    Finding& outcome = outcomes.emplace_back(entry.outcome);
     const auto& deviations = outcome.schedule.deviations;
     for (const auto& [position, note] : entry.notes) {
       if (deviations.empty() ? partings.contains(position) : deviations.contains(position)) {
@@ -72,7 +72,7 @@ std::vector<Outcome> Findings::Outcomes() const {
       }
     }
   }
-  std::ranges::stable_sort(outcomes, IsSimpler, &Outcome::schedule);
+  std::ranges::stable_sort(outcomes, IsSimpler, &Finding::schedule);
   return outcomes;
 }
 

@@ -14,7 +14,7 @@
 namespace gyre {
 
 // One result, and the simplest run known to give it.
-struct Outcome {
+struct Finding {
   ChildResult result;
   Schedule schedule;
   std::vector<Note> reasons = {};
@@ -31,7 +31,7 @@ class Findings {
   void MarkStopped(const std::string& reason) { incomplete_reason_ = reason; }
 
   // Simplest first.
-  [[nodiscard]] std::vector<Outcome> Outcomes() const;
+  [[nodiscard]] std::vector<Finding> Sorted() const;
 
   [[nodiscard]] std::size_t outcome_count() const { return outcomes_.size(); }
   [[nodiscard]] std::size_t output_bytes() const { return output_bytes_; }
@@ -41,7 +41,7 @@ class Findings {
 
  private:
   struct Entry {
-    Outcome outcome;
+    Finding outcome;
     std::map<std::uint32_t, Note> notes;  // By the choice's position.
   };
 

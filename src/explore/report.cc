@@ -115,7 +115,7 @@ struct JsonReport {
 
 std::string ReportAsText(const Findings& findings, const Schedule& settings,
                          const std::string& script) {
-  const std::vector<Outcome> outcomes = findings.Outcomes();
+  const std::vector<Finding> outcomes = findings.Sorted();
   std::string text;
   for (std::size_t i = 0; i < std::min(outcomes.size(), kOutcomesShown); ++i) {
     const auto& [result, schedule, reasons] = outcomes[i];
@@ -139,7 +139,7 @@ std::string ReportAsJson(const Findings& findings, const Schedule& settings, v8:
   JsonReport report{.complete = findings.is_complete(),
                     .runs = findings.runs(),
                     .summary = Summarize(findings, settings)};
-  for (const auto& [result, schedule, reasons] : findings.Outcomes()) {
+  for (const auto& [result, schedule, reasons] : findings.Sorted()) {
     const bool has_exited = result.end == ChildResult::End::kExited;
     report.outcomes.push_back({
         .out = result.out,
