@@ -20,7 +20,7 @@ import {
   UPGRADE,
   VERSION_1_1,
 } from 'gyre:native/http';
-import { now } from 'gyre:native/loop';
+import { drain, now } from 'gyre:native/loop';
 
 export const METHODS = methods();
 export const MAX_HEADER_SIZE = Number(getOption('max-http-header-size')) || 16384;
@@ -104,6 +104,8 @@ export class Parser {
   /** Bytes that are not parsed yet start at `#offset`. */
   #input = NOTHING;
   #offset = 0;
+  /** @type {Buffer[] | null} The chunks of a body that arrive together make one `data` event. */
+  #bodyParts = null;
   #isRunning = false;
   /** What was found in the latest head. */
   #head = KEEP_ALIVE;
@@ -214,8 +216,11 @@ export class Parser {
     const text = read(this.#token, input, this.#offset, step);
     const findings = step[0] | 0;
     this.#offset = step[1];
-    if (findings === 0) return false;
-    if (findings === FAILURE) return this.#fail(text);
+    if (findings === 0) return this.#deliverBody();
+    if (findings === FAILURE) {
+      this.#deliverBody();
+      return this.#token !== null && this.#fail(text);
+    }
     const isHead = (findings & HEAD) !== 0;
     if (isHead && this.#readsRequests && step[2] > fieldLimitOf(this.#owner)) {
       return this.#fail('header limit exceeded');
@@ -223,6 +228,7 @@ export class Parser {
     try {
       if (isHead) this.#beginMessage(findings, step[3] | 0, text);
       else if ((findings & BODY) !== 0) this.#addBody(input.subarray(step[1] - step[2], step[1]));
+      if ((findings & END) !== 0 || this.#offset === this.#input.length) this.#deliverBody();
     } finally {
       // The message is over even if a listener threw.
       if ((findings & END) !== 0) this.#endMessage(findings === END ? text : '');
@@ -289,8 +295,21 @@ export class Parser {
 
   /** @param {Buffer} part */
   #addBody(part) {
+    if (this.#bodyParts === null) this.#bodyParts = [part];
+    else this.#bodyParts.push(part);
+  }
+
+  /** Returns whether there was any. */
+  #deliverBody() {
+    const parts = this.#bodyParts;
+    if (parts === null) return false;
+    this.#bodyParts = null;
     const message = this.incoming;
-    if (!message._dumped && !message.push(part)) this.socket.pause();
+    const body = parts.length === 1 ? parts[0] : Buffer.concat(parts);
+    if (!message._dumped && !message.push(body)) this.socket.pause();
+    // A handler may await before it listens for `end` (request-body-drains-before-end).
+    if (this.#readsRequests && this.socket._handle?.isInRead) drain();
+    return true;
   }
 
   /** @param {string} trailerText */

@@ -33,6 +33,8 @@ export class StreamHandle {
   /** @type {any} For the two above to find their socket by. */
   owner = undefined;
   isReading = false;
+  /** While the loop is calling `onData`. */
+  isInRead = false;
   isClosed = false;
   bytesRead = 0;
   /** The bytes of the writes that the kernel has not finished taking. */
@@ -158,7 +160,12 @@ export class StreamHandle {
       return;
     }
     this.bytesRead += memory.byteLength;
-    this.onData(new FastBuffer(memory));
+    this.isInRead = true;
+    try {
+      this.onData(new FastBuffer(memory));
+    } finally {
+      this.isInRead = false;
+    }
   }
 
   /** @param {number} status */

@@ -183,6 +183,10 @@ export class TlsHandle {
     return this.transport._handle?.fd ?? -1;
   }
 
+  get isInRead() {
+    return this.transport._handle?.isInRead === true;
+  }
+
   /** For an idle timer, which asks only whether this is positive and whether it has changed. */
   get bytesQueued() {
     const below = this.transport._handle;
