@@ -131,8 +131,8 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
 
   error_code CheckCoding(Text value) {
     has_coding_ = true;
-    const bool is_list =
-        !value.empty() && beast::http::validate_list(beast::http::opt_token_list(value));
+    const bool is_list = !value.empty() && !value.ends_with(',') &&
+                         beast::http::validate_list(beast::http::opt_token_list(value));
     return is_list ? error_code() : error::bad_transfer_encoding;
   }
 

@@ -20,6 +20,7 @@ const requests = {
   'not chunked': `${POST}Transfer-Encoding: gzip\r\n\r\n`,
   'chunked, but not last': `${POST}Transfer-Encoding: chunked, gzip\r\n\r\n`,
   'chunked and junk': `${POST}Transfer-Encoding: chunked x\r\n\r\n`,
+  'chunked and nothing': `${POST}Transfer-Encoding: chunked,\r\n\r\n`,
   'bad chunk size': `${CHUNKED}z\r\n`,
   'LF in an extension': `${CHUNKED}1;a="\n"\r\nx\r\n0\r\n\r\n`,
   'length in trailers': `${CHUNKED}0\r\nContent-Length: 1\r\n\r\n`,
