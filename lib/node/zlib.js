@@ -54,8 +54,9 @@ for (const [name, mode] of Object.entries(MODES)) {
     return Class;
   };
   defineLazy(zlib, name, loadClass);
-  zlib[verb] = later;
-  zlib[`${verb}Sync`] = now;
+  // Traces show these names.
+  zlib[verb] = Object.defineProperty(later, 'name', { value: verb });
+  zlib[`${verb}Sync`] = Object.defineProperty(now, 'name', { value: `${verb}Sync` });
   zlib[`create${name}`] = function create(/** @type {object} */ options) {
     return new (loadClass())(options);
   };

@@ -190,6 +190,10 @@ class TextTest(TraceTest):
         steps = self.steps("\nsetImmediate(process.nextTick, () => {});")
         self.assertIn("run nextTick #2 from script.cjs:2, indirectly", starting(steps, "run"))
 
+    def test_compression_is_named_as_the_script_calls_it(self):
+        steps = self.steps("require('zlib').gzip('a', () => {});")
+        self.assertIn("    start zlib.gzip #1 from script.cjs:1 (on the thread pool)", steps)
+
     def test_a_handle_closes_in_the_close_phase(self):
         steps = self.steps("const watcher = require('fs').watch('.');\nwatcher.close();")
         self.assertIn("    open fs.watch #1 from script.cjs:1", steps)
