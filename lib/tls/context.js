@@ -185,8 +185,12 @@ function toCredentials(options) {
   native.configure(credentials.native, settings);
   for (const pem of listOf(options.ca)) credentials.addCACert(pem);
   for (const pem of listOf(options.cert)) credentials.setCert(pem);
-  for (const key of listOf(options.key)) {
-    credentials.setKey(key?.pem ?? key, key?.passphrase ?? passphrase);
+  if (Array.isArray(options.key)) {
+    for (const key of options.key) {
+      credentials.setKey(key?.pem ?? key, key?.passphrase ?? passphrase);
+    }
+  } else if (options.key) {
+    credentials.setKey(options.key, passphrase);
   }
   for (const pem of listOf(options.crl)) credentials.addCRL(pem);
   for (const archive of listOf(options.pfx)) {

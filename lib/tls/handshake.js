@@ -23,6 +23,8 @@ export class Handshake {
   #options;
   /** @type {any} The session that the script asked to resume. */
   offered;
+  /** @type {Buffer | undefined} That of the `session` event under way. OpenSSL may be ahead. */
+  announced;
 
   /**
    * @param {any} socket
@@ -93,8 +95,8 @@ export class Handshake {
     }
     socket._handle.accept();
     socket.secureConnecting = false;
+    if (!isServer) socket.emit('secureConnect');
     socket.emit('secure');
-    if (!isServer && !socket.destroyed) socket.emit('secureConnect');
   }
 
   onTickets() {
@@ -102,7 +104,12 @@ export class Handshake {
     for (const ticket of native.takeTickets(this.session, socket.listenerCount('session') > 0)) {
       const encoded = new FastBuffer(ticket);
       if (socket.authorized) passedChecks.set(encoded, this.#identityCheck());
-      socket.emit('session', encoded);
+      this.announced = encoded;
+      try {
+        socket.emit('session', encoded);
+      } finally {
+        this.announced = undefined;
+      }
     }
   }
 

@@ -100,8 +100,19 @@ function setUp(server, first, second) {
   convertALPNProtocols(options.ALPNProtocols, server);
   server.setSecureContext(options);
   server[kSettings] = { SNICallback, handshakeTimeout: Math.min(handshakeTimeout, MAX_DELAY) };
+  server.on('newListener', refuseSessionStore);
   server.on('connection', secure);
   if (listener) server.on('secureConnection', listener);
+}
+
+/**
+ * Sessions resume by ticket alone, so a store of the script's own would never be asked.
+ * @param {unknown} event
+ */
+function refuseSessionStore(event) {
+  if (event === 'newSession' || event === 'resumeSession') {
+    throw notImplemented(`The tls.Server event '${event}'`);
+  }
 }
 
 /**

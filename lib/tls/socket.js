@@ -204,7 +204,8 @@ export class TLSSocket extends Socket {
   }
 
   getSession() {
-    return this.#ask((session) => optionalBuffer(native.encodeSession(session)));
+    const { announced } = this.#handshake;
+    return this.#ask((session) => announced ?? optionalBuffer(native.encodeSession(session)));
   }
 
   getSharedSigalgs() {

@@ -62,6 +62,35 @@ run({
     });
   },
 
+  async 'each session event agrees with getSession'() {
+    const socket = dial(await serve());
+    const agreements = [];
+    socket.on('session', (session) => agreements.push(session.equals(socket.getSession())));
+    await exchange(socket);
+    assert.deepEqual(agreements, [true, true]);
+  },
+
+  async 'secureConnect comes before secure'() {
+    const socket = dial(await serve());
+    const events = [];
+    for (const name of ['secure', 'secureConnect']) socket.on(name, () => events.push(name));
+    await exchange(socket);
+    assert.deepEqual(events, ['secureConnect', 'secure']);
+  },
+
+  async 'a session store is refused'() {
+    const server = await serve();
+    for (const event of ['newSession', 'resumeSession']) {
+      assert.throws(() => server.on(event, () => {}), { code: 'ERR_NOT_IMPLEMENTED' });
+    }
+  },
+
+  'a key with its own passphrase goes in an array'() {
+    const key = { pem: read('locked.key'), passphrase: 'secret' };
+    tls.createSecureContext({ key: [key] });
+    assert.throws(() => tls.createSecureContext({ key }), { code: 'ERR_INVALID_ARG_TYPE' });
+  },
+
   async 'the chain, keying material, key log and stapled response'() {
     const server = await serve({}, (socket) => {
       socket.resume().end(socket.exportKeyingMaterial(16, 'label').toString('hex'));
