@@ -10,7 +10,7 @@ namespace {
 // Goes down one path, and works out at each decision the schedules that would decide otherwise.
 class Walk {
  public:
-  explicit Walk(const Branch& plan) : plan_(plan) {}
+  Walk(const Branch& plan, SeenStates& seen) : plan_(plan), seen_(seen) {}
 
   void Take(const Step& step) {
     switch (step.kind) {
@@ -32,10 +32,21 @@ class Walk {
       case Step::Kind::kComparison:
         TakeComparison(step.bound);
         break;
+      case Step::Kind::kDeadline:
+      case Step::Kind::kAllowance:
+        live_.push_back(step);
+        break;
+      case Step::Kind::kState:
+        is_covered_ = !IsInPlan() && is_as_planned_ && !seen_.IsNew(step.value, live_, times_);
+        live_.clear();
+        break;
       default:
         break;
     }
   }
+
+  // Whether other runs find all that lies further down this path.
+  [[nodiscard]] bool is_covered() const { return is_covered_; }
 
   std::optional<std::vector<Branch>> Finish() && {
     if (!is_as_planned_ || IsInPlan()) return std::nullopt;
@@ -84,6 +95,9 @@ class Walk {
   }
 
   const Branch& plan_;
+  SeenStates& seen_;
+  std::vector<Step> live_;
+  bool is_covered_ = false;
   EarliestTimes times_;
   std::int64_t least_gap_ = 0;
   std::vector<Stall> stalls_;
@@ -97,10 +111,13 @@ class Walk {
 
 }  // namespace
 
-std::optional<std::vector<Branch>> BranchesOf(std::span<const LoggedStep> steps,
-                                              const Branch& plan) {
-  Walk walk(plan);
-  for (const Step& step : steps) walk.Take(step);
+std::optional<std::vector<Branch>> BranchesOf(std::span<const LoggedStep> steps, const Branch& plan,
+                                              SeenStates& seen) {
+  Walk walk(plan, seen);
+  for (const Step& step : steps) {
+    walk.Take(step);
+    if (walk.is_covered()) break;
+  }
   return std::move(walk).Finish();
 }
 

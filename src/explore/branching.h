@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "src/explore/run_log.h"
+#include "src/explore/seen_states.h"
 
 namespace gyre {
 
@@ -19,9 +20,10 @@ struct Branch {
   std::uint64_t decisions_hash = 0;
 };
 
-// The branches that leave a run's path after the decisions that were planned for it. Nothing if the
-// run did not make those, as when the script acts on something that no schedule controls.
-std::optional<std::vector<Branch>> BranchesOf(std::span<const LoggedStep> steps,
-                                              const Branch& plan);
+// The branches that leave a run's path after the decisions that were planned for it, and before it
+// reaches a state already seen. Nothing if the run did not make those, as when the script acts on
+// something that no schedule controls.
+std::optional<std::vector<Branch>> BranchesOf(std::span<const LoggedStep> steps, const Branch& plan,
+                                              SeenStates& seen);
 
 }  // namespace gyre

@@ -36,4 +36,18 @@ std::optional<std::vector<std::int64_t>> EarliestTimes::With(const Bound& bound)
   return times;
 }
 
+std::vector<std::int64_t> EarliestTimes::LeastGapsFrom(std::int32_t moment) const {
+  constexpr std::int64_t kUnbounded = INT64_MIN / 2;
+  std::vector<std::int64_t> gaps(times_.size(), kUnbounded);
+  gaps[moment] = 0;
+  for (std::deque<std::int32_t> moved{moment}; !moved.empty(); moved.pop_front()) {
+    for (const auto& [left, right, most] : bounds_by_left_[moved.front()]) {
+      if (gaps[left] - gaps[right] <= most) continue;
+      gaps[right] = gaps[left] - most;
+      moved.push_back(right);
+    }
+  }
+  return gaps;
+}
+
 }  // namespace gyre

@@ -16,6 +16,8 @@ class EarliestTimes {
   bool Add(const Bound& bound);
   // The times with one more bound, unless it contradicts the others.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> With(const Bound& bound) const;
+  // The least by which each moment can follow this one.
+  [[nodiscard]] std::vector<std::int64_t> LeastGapsFrom(std::int32_t moment) const;
 
   [[nodiscard]] const std::vector<std::int64_t>& times() const { return times_; }
 

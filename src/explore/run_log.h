@@ -31,6 +31,12 @@ struct Step {
     kRule,        // `bound` holds in every run that gets this far.
     kComparison,  // `bound` held in this run.
 
+    // The state before a poll: the times that still matter, each moment `count` plus `value`, and
+    // then as `value` a hash of the callbacks and drains so far. See `SeenStates`.
+    kDeadline,
+    kAllowance,  // The time up to which the process may stall, or a job may run.
+    kState,
+
     // The rest.
     kCheck,       // `value` is the next of `Schedule::checks`.
     kFinalCheck,  // `value` is `Schedule::final_check`.

@@ -180,6 +180,7 @@ void ScheduledDriver::BeforePoll() {
   }
   if (!has_jobs && !AwaitsTimer()) return;
 
+  LogState();
   const std::optional<Instant> timer = MayBlock() ? NextTimersPhase() : std::nullopt;
   const bool sleeps = MayBlock() && !(timer && timeline_.Compare(*timer, Present()));
   if (has_jobs) {
@@ -196,6 +197,16 @@ void ScheduledDriver::BeforePoll() {
     }
   }
   if (sleeps && timer) SleepUntilTimer(*timer);
+}
+
+// The history stands for the script's own state only if no clock or bond has had a part in it.
+void ScheduledDriver::LogState() {
+  if (!log_.IsPathOpen() || has_read_clock_ || bonds_.has_made_one()) return;
+  std::vector<Instant> deadlines = timers_.Deadlines();
+  deadlines.push_back(Present());
+  std::vector<Instant> allowances{stall_limit_ + Present().offset};
+  for (const PoolJob& job : jobs_) allowances.push_back(job.started + max_stall());
+  timeline_.LogState(Mix(history_, deadlines.size()), deadlines, allowances);
 }
 
 void ScheduledDriver::Submit(std::unique_ptr<Job> job) {
@@ -247,11 +258,11 @@ void ScheduledDriver::DeliverJobs() {
   if (jobs_.empty()) uv_unref(AsHandle(&wake_));
 }
 
-// If nothing could run between this poll and the next, the next can give all that this one can.
+// If nothing has to run between this poll and the next, the next can give all that this one can.
 bool ScheduledDriver::IsWorthContinuingBatch() {
   if (loop().queues().immediates_queued > 0 || loop().HasDueHandles()) return true;
   const std::optional<Instant> timer = timers_.NextDeadline();
-  return timer && timeline_.Compare(*timer, Present() + max_stall());
+  return timer && timeline_.Compare(*timer, Present());
 }
 
 // What a schedule does not control.
@@ -316,6 +327,7 @@ void ScheduledDriver::OnRetired(TaskId id) {
 }
 
 void ScheduledDriver::OnCallbackBegin(TaskId id) {
+  history_ = Mix(history_, id);
   timers_.NoteFired(id);
   names_.Enter(id);
   log_.Flush();

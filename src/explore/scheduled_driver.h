@@ -55,6 +55,7 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   void OnScheduled(const Task& task) override;
   void OnRetired(TaskId id) override;
   void OnCallbackBegin(TaskId id) override;
+  void OnDrainBegin() override { history_ = Mix(history_, kNoTask); }
   void OnExit(int code) override;
 
   [[nodiscard]] Instant Present() const { return timeline_.At(Peek()); }
@@ -68,6 +69,7 @@ class ScheduledDriver final : public VirtualTime, private Observer {
 
   [[nodiscard]] std::size_t RunningJobs() const;
   std::optional<std::size_t> PickJob(bool may_pick_none, bool sleeps);
+  void LogState();
   void DeliverJobs();
   bool IsWorthContinuingBatch();
 
@@ -88,6 +90,7 @@ class ScheduledDriver final : public VirtualTime, private Observer {
   Instant stall_limit_;
   double stalled_ = 0;  // In all.
   Instant last_timers_phase_;
+  std::uint64_t history_ = 0;  // A hash of the callbacks and drains so far.
 
   std::deque<PoolJob> jobs_;  // In the order of submission, so the running ones come first.
   uv_async_t wake_{};         // Brings the loop to `DeliverJobs` in its poll phase.

@@ -116,7 +116,7 @@ class Searcher {
   }
 
   void AddBranches(std::span<const LoggedStep> steps, const Branch& plan) {
-    std::optional<std::vector<Branch>> branches = BranchesOf(steps, plan);
+    std::optional<std::vector<Branch>> branches = BranchesOf(steps, plan, seen_);
     if (!branches) {
       findings_.MarkIncomplete(
           "the script's course depends on the time it reads, or on the outside");
@@ -155,6 +155,7 @@ class Searcher {
   ChildPool pool_;
 
   Findings findings_;
+  SeenStates seen_;
   std::multimap<std::size_t, Branch> frontier_;  // By the number of deviations.
   int started_ = 0;
   bool is_stopped_ = false;

@@ -3,6 +3,9 @@
 namespace gyre {
 namespace {
 
+constexpr std::size_t kMostMomentsCompared = 128;
+constexpr std::size_t kMostTimesCompared = 20;
+
 Bound NoLater(Instant a, Instant b) {
   return {.left = a.moment, .right = b.moment, .most = b.offset - a.offset};
 }
@@ -31,6 +34,21 @@ bool Timeline::Compare(Instant a, Instant b) {
 
 void Timeline::Require(Instant a, Instant b) {
   log_.Add({.kind = Step::Kind::kRule, .bound = NoLater(a, b)});
+}
+
+void Timeline::LogState(std::uint64_t history, const std::vector<Instant>& deadlines,
+                        const std::vector<Instant>& allowances) {
+  if (!log_.IsPathOpen() || times_.size() > kMostMomentsCompared ||
+      deadlines.size() + allowances.size() > kMostTimesCompared) {
+    return;
+  }
+  for (const auto [moment, offset] : deadlines) {
+    log_.Add({.kind = Step::Kind::kDeadline, .count = moment, .value = offset});
+  }
+  for (const auto [moment, offset] : allowances) {
+    log_.Add({.kind = Step::Kind::kAllowance, .count = moment, .value = offset});
+  }
+  log_.Add({.kind = Step::Kind::kState, .value = static_cast<std::int64_t>(history)});
 }
 
 }  // namespace gyre

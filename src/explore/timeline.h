@@ -37,6 +37,10 @@ class Timeline {
   // States that `a` is no later than `b` in every run.
   void Require(Instant a, Instant b);
 
+  // Logs the state before a poll, unless the run is too long or too busy for comparing it to pay.
+  void LogState(std::uint64_t history, const std::vector<Instant>& deadlines,
+                const std::vector<Instant>& allowances);
+
  private:
   RunLog& log_;
   std::vector<std::int64_t> times_{0};

@@ -62,6 +62,12 @@ std::optional<Instant> TimerWatch::NextDeadline() {
   return next;
 }
 
+std::vector<Instant> TimerWatch::Deadlines() const {
+  std::vector<Instant> deadlines(std::from_range, std::views::values(first_cleared_));
+  for (const Timer& timer : std::views::values(pending_)) deadlines.push_back(timer.deadline);
+  return deadlines;
+}
+
 TaskId TimerWatch::FirstDueAfter(std::int64_t time) const {
   TaskId first = kNoTask;
   for (const TaskId id : std::views::keys(arming_of_)) {

@@ -25,6 +25,8 @@ class TimerWatch {
   // Which timers are due, and in what order. A bond holds back equal deadlines too.
   void CompareForPhase(Instant now, bool may_have_bonds);
   std::optional<Instant> NextDeadline();
+  // All that a later phase could compare.
+  [[nodiscard]] std::vector<Instant> Deadlines() const;
 
   // The first timer whose deadline is after `time`.
   [[nodiscard]] TaskId FirstDueAfter(std::int64_t time) const;
