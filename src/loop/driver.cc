@@ -35,6 +35,7 @@ std::uint64_t Driver::TimeUntil(double deadline) {
 }
 
 void Driver::Submit(std::unique_ptr<Job> job) {
+  job_watch_.NoteJob();
   uv_work_t& request = job->request();
   request.data = job.release();
   uv_queue_work(

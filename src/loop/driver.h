@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "src/loop/job.h"
+#include "src/loop/job_watch.h"
 #include "src/loop/task.h"
 
 namespace gyre {
@@ -45,7 +46,7 @@ class Driver {
   // Has the job run, and then passes it to `Loop::Deliver` in a poll phase.
   virtual void Submit(std::unique_ptr<Job> job);
 
-  virtual void BeforePoll() {}
+  virtual void BeforePoll() { job_watch_.BeforePoll(loop_); }
   virtual void AfterPoll() {}
 
   // The script is about to change something outside the process.
@@ -65,6 +66,7 @@ class Driver {
  private:
   Loop& loop_;
   std::uint64_t origin_;
+  JobWatch job_watch_;
 };
 
 }  // namespace gyre
