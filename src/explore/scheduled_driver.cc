@@ -259,8 +259,10 @@ void ScheduledDriver::DeliverJobs() {
 }
 
 // If nothing has to run between this poll and the next, the next can give all that this one can.
+// But a job that is overdue may not wait for it.
 bool ScheduledDriver::IsWorthContinuingBatch() {
   if (loop().queues().immediates_queued > 0 || loop().HasDueHandles()) return true;
+  if (!timeline_.Compare(poll_time_, jobs_.front().started + max_stall())) return true;
   const std::optional<Instant> timer = timers_.NextDeadline();
   return timer && timeline_.Compare(*timer, Present());
 }

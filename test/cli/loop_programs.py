@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 
 KINDS = ["timeout"] * 4 + ["immediate"] * 2 + ["read"] * 2 + ["tick", "promise", "clear"]
-MOST_READS = 2
+MOST_READS = 3
 
 
 @dataclass
