@@ -7,9 +7,9 @@ import { queueState } from 'gyre:loop/state';
 
 export { start } from 'gyre:boot/start';
 export { formatStack } from 'gyre:internal/stack';
+export { drainQueues } from 'gyre:loop/drain';
 export { runImmediates } from 'gyre:loop/immediates';
-export { noteLateHandler, noteRejection, reportRejections } from 'gyre:loop/rejections';
-export { runTicks } from 'gyre:loop/ticks';
+export { noteLateHandler, noteRejection } from 'gyre:loop/rejections';
 export { runTimers } from 'gyre:loop/timer_queue';
 export { importDynamically } from 'gyre:modules/dynamic_import';
 export { emitBeforeExit, emitExitAfterLoop as emitExit, finalExitCode } from 'gyre:process/exit';

@@ -1,6 +1,7 @@
 import { getOption, launch } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { followBlockingWaits } from 'gyre:loop/blocking_waits';
+import { watchMicrotasks } from 'gyre:loop/microtasks';
 import { mode } from 'gyre:loop/state';
 import { runMain } from 'gyre:modules/main';
 import { isObserved } from 'gyre:native/loop';
@@ -24,6 +25,7 @@ export function prepare(description) {
  * @param {typeof launch | undefined} description A worker gets its own from its parent.
  */
 export function start(description) {
+  watchMicrotasks();
   if (description === undefined) {
     loadBuiltin('gyre:worker/start').startWorker();
     return;

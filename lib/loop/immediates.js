@@ -2,9 +2,9 @@
 
 import { requireFunction } from 'gyre:internal/validate';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
+import { drainBetween } from 'gyre:loop/drain';
 import { mode, newTaskId, queueState } from 'gyre:loop/state';
 import {
-  drain,
   IMMEDIATE,
   IMMEDIATE_REFS,
   IMMEDIATES_INTERRUPTED,
@@ -128,7 +128,7 @@ export function runImmediates() {
   let owesDrain = false;
   while (batch !== null) {
     if (owesDrain && !batch._destroyed) {
-      drain();
+      drainBetween();
       owesDrain = false;
     }
     const immediate = takeFromBatch();

@@ -1,7 +1,8 @@
-// The queue of process.nextTick. src/engine/crossing.cc decides when it runs.
+// The queue of process.nextTick. drain.js decides when it runs.
 
 import { requireFunction } from 'gyre:internal/validate';
-import { CallbackQueue } from 'gyre:loop/callback_queue';
+import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
+import { Fifo } from 'gyre:loop/fifo';
 import { mode, newTaskId, queueState } from 'gyre:loop/state';
 import {
   noteCallbackBegin,
@@ -12,7 +13,26 @@ import {
   TICKS_QUEUED,
 } from 'gyre:native/loop';
 
-const ticks = new CallbackQueue();
+const { apply } = Reflect;
+
+/** A tick that is more than a bare callback. */
+class Tick {
+  /**
+   * @param {Function} callback
+   * @param {number} count How many arguments it has.
+   * @param {any} argument The only one, or an array of several.
+   */
+  constructor(callback, count, argument) {
+    this.callback = callback;
+    this.count = count;
+    this.argument = argument;
+    this.context = getAsyncContext();
+    this.id = 0;
+  }
+}
+
+/** @type {Fifo<Function | Tick>} */
+const ticks = new Fifo();
 let isAccepting = true;
 
 /**
@@ -23,13 +43,27 @@ let isAccepting = true;
 export function nextTick(callback, ...args) {
   requireFunction(callback, 'callback');
   if (!isAccepting) return;
-  let id = 0;
-  if (mode.isObserved) {
-    id = newTaskId();
-    noteScheduled(id, TICK, 0);
+  const count = args.length;
+  if (count === 0 && getAsyncContext() === undefined && !mode.isObserved) {
+    ticks.push(callback);
+  } else {
+    let argument = count === 1 ? args[0] : undefined;
+    if (count > 1) {
+      // Copied by hand: if `args` itself were kept, V8 would have to make it for every call.
+      argument = new Array(count);
+      for (let i = 0; i < count; i++) argument[i] = args[i];
+    }
+    const tick = new Tick(callback, count, argument);
+    if (mode.isObserved) announce(tick);
+    ticks.push(tick);
   }
-  ticks.push(callback, args.length === 0 ? undefined : args, id);
   queueState[TICKS_QUEUED] = 1;
+}
+
+/** @param {Tick} tick */
+function announce(tick) {
+  tick.id = newTaskId();
+  noteScheduled(tick.id, TICK, 0);
 }
 
 /** A tick that an `exit` listener queues never runs (exit-listener-runs-promises-not-ticks). */
@@ -39,22 +73,35 @@ export function refuseTicks() {
 
 /** Runs ticks until there are none, the ones that they queue included. */
 export function runTicks() {
-  const { isObserved } = mode;
-  while (!ticks.isEmpty()) {
-    if (isObserved) runObservedTick();
-    else ticks.runNext();
+  for (let tick = ticks.shift(); tick !== undefined; tick = ticks.shift()) {
+    if (typeof tick === 'function') {
+      setAsyncContext(undefined);
+      tick();
+    } else if (tick.id === 0) {
+      run(tick);
+    } else {
+      runObserved(tick);
+    }
   }
   queueState[TICKS_QUEUED] = 0;
-  ticks.trim();
 }
 
-function runObservedTick() {
-  const id = ticks.nextId();
-  noteCallbackBegin(id);
+/** @param {Tick} tick */
+function run({ callback, count, argument, context }) {
+  setAsyncContext(context);
+  if (count === 0) callback();
+  else if (count === 1) callback(argument);
+  else if (count === 2) callback(argument[0], argument[1]);
+  else apply(callback, undefined, argument);
+}
+
+/** @param {Tick} tick */
+function runObserved(tick) {
+  noteCallbackBegin(tick.id);
   try {
-    ticks.runNext();
+    run(tick);
   } finally {
-    noteCallbackEnd(id);
-    noteRetired(id);
+    noteCallbackEnd(tick.id);
+    noteRetired(tick.id);
   }
 }

@@ -1,5 +1,8 @@
 // Pending timers. Those of one delay fall due in the order they were armed, so each delay has a
 // plain list, and only the lists need a heap. Both orderings use these lists.
+//
+// Most timers are cleared, so a list that empties and fills again stays where it is in the heap.
+// Its place is then too early, and is put right only if it comes to the top.
 
 /** @import { Timeout } from 'gyre:loop/timers' */
 
@@ -7,19 +10,22 @@ export class TimerList {
   /** @param {number} delay */
   constructor(delay) {
     this.delay = delay;
-    /** The heap's key. Clearing the first timer leaves it too early, until the list's turn comes. */
+    /** Clearing the first timer leaves it too early, until the list's turn comes. */
     this.due = 0;
-    /** Breaks ties: lower goes first. */
+    /** Breaks ties: lower goes first. Zero for a list that has been discarded. */
     this.order = 0;
-    /** In the heap, or -1. */
-    this.position = -1;
+    /** What `due` and `order` were when the list took its place. Zero outside the heap. */
+    this.heapDue = 0;
+    this.heapOrder = 0;
     /** @type {Timeout | null} */
     this.first = null;
     /** @type {Timeout | null} */
     this.last = null;
-    /** The exact time and the crossing of the last arming. */
+    /** @type {TimerList | undefined} */
+    this.nextInBucket = undefined;
+    /** The crossing and the exact time of the last arming. */
+    this.armedIn = 0;
     this.armedAt = 0.5;
-    this.armedIn = 0.5;
   }
 
   /** @param {Timeout} timer */
@@ -42,44 +48,83 @@ export class TimerList {
   }
 }
 
-/** Emptied lists are kept for their delay's next timer, up to this many. */
-const MAX_IDLE_LISTS = 8192;
+const FEWEST_BUCKETS = 64;
+/** Discarded lists are kept for their delay's next timer: this many, or one for each in use. */
+const IDLE_LISTS_KEPT = 16384;
 
-/** @type {Map<number, TimerList>} */
-const listsByDelay = new Map();
+/** @type {(TimerList | undefined)[]} A hash table by delay, which unlike a Map needs no call. */
+let buckets = new Array(FEWEST_BUCKETS).fill(undefined);
+let listCount = 0;
+let listsInUse = 0;
 /** @type {TimerList[]} */
-const heap = [];
+let heap = [];
 
-/** @returns {TimerList | undefined} */
-export function firstList() {
-  return heap.length === 0 ? undefined : heap[0];
-}
+/**
+ * Neighbouring delays stay near each other, and round ones spread out.
+ * @param {number} delay
+ */
+const bucketOf = (delay) => (delay + (delay >> 6) + (delay >> 17)) & (buckets.length - 1);
 
 /** @param {number} delay */
 export function findList(delay) {
-  return listsByDelay.get(delay);
+  let list = buckets[bucketOf(delay)];
+  while (list !== undefined && list.delay !== delay) list = list.nextInBucket;
+  return list;
+}
+
+/** @param {TimerList} list */
+function addToTable(list) {
+  const bucket = bucketOf(list.delay);
+  list.nextInBucket = buckets[bucket];
+  buckets[bucket] = list;
+  listCount++;
+}
+
+/** Sizes the table anew, without the discarded lists if there are too many of them. */
+function rebuild() {
+  const keepsIdle = listCount - listsInUse < Math.max(IDLE_LISTS_KEPT, listsInUse);
+  const old = buckets;
+  const size = 4 << (31 - Math.clz32(keepsIdle ? listCount : listsInUse + 1));
+  buckets = new Array(keepsIdle ? size : Math.max(size, IDLE_LISTS_KEPT)).fill(undefined);
+  listCount = 0;
+  if (!keepsIdle) heap = [];
+  for (let i = 0; i < old.length; i++) {
+    for (let list = old[i], next; list !== undefined; list = next) {
+      next = list.nextInBucket;
+      if (keepsIdle || list.order !== 0) addToTable(list);
+      if (!keepsIdle && list.order !== 0) raise(list, heap.length);
+    }
+  }
 }
 
 /**
- * The list for a delay. One that was not in the heap enters it with the given key.
+ * The list for a delay. One that was not in use gets the given key.
  * @param {number} delay
  * @param {number} due
  * @param {number} order
  */
 export function listFor(delay, due, order) {
-  let list = listsByDelay.get(delay);
-  if (list === undefined) {
-    list = new TimerList(delay);
-    listsByDelay.set(delay, list);
-  }
-  if (list.position < 0) {
-    list.position = heap.push(list) - 1;
+  const list = findList(delay) ?? addList(delay);
+  if (list.order === 0) {
+    listsInUse++;
     reschedule(list, due, order);
+    if (list.heapOrder === 0) raise(list, heap.length);
+    // Only an interval, which counts from before its callback, can make the key earlier.
+    else if (due < list.heapDue) raise(list, heap.indexOf(list));
   }
   return list;
 }
 
+/** @param {number} delay */
+function addList(delay) {
+  if (listCount === buckets.length) rebuild();
+  const list = new TimerList(delay);
+  addToTable(list);
+  return list;
+}
+
 /**
+ * Gives a list a later key.
  * @param {TimerList} list
  * @param {number} due
  * @param {number} order
@@ -87,49 +132,65 @@ export function listFor(delay, due, order) {
 export function reschedule(list, due, order) {
   list.due = due;
   list.order = order;
-  sift(list, list.position);
 }
 
 /** @param {TimerList} list */
 export function discard(list) {
-  if (list.position < 0) return;
-  if (listsByDelay.size - heap.length >= MAX_IDLE_LISTS) listsByDelay.delete(list.delay);
-  const last = /** @type {TimerList} */ (heap.pop());
-  if (last !== list) sift(last, list.position);
-  list.position = -1;
+  if (list.order !== 0) listsInUse--;
+  list.order = 0;
+}
+
+/** @returns {TimerList | undefined} The list in use that has the earliest key. */
+export function firstList() {
+  while (heap.length > 0) {
+    const top = heap[0];
+    if (top.order === top.heapOrder) return top;
+    if (top.order === 0) {
+      top.heapOrder = 0;
+      const last = /** @type {TimerList} */ (heap.pop());
+      if (last !== top) sinkFromTop(last);
+    } else {
+      takeKey(top);
+      sinkFromTop(top);
+    }
+  }
+  return undefined;
+}
+
+/** @param {TimerList} list */
+function takeKey(list) {
+  list.heapDue = list.due;
+  list.heapOrder = list.order;
 }
 
 /**
  * @param {TimerList} a
  * @param {TimerList} b
  */
-const goesBefore = (a, b) => a.due < b.due || (a.due === b.due && a.order < b.order);
+const goesBefore = (a, b) =>
+  a.heapDue < b.heapDue || (a.heapDue === b.heapDue && a.heapOrder < b.heapOrder);
 
 /**
- * @param {TimerList} list
- * @param {number} position
- */
-function place(list, position) {
-  heap[position] = list;
-  list.position = position;
-}
-
-/**
- * Puts a list into a vacant position, and moves it up or down to where it belongs.
  * @param {TimerList} list
  * @param {number} vacant
  */
-function sift(list, vacant) {
+function raise(list, vacant) {
+  takeKey(list);
   let at = vacant;
-  while (at > 0 && goesBefore(list, heap[(at - 1) >> 1])) {
-    place(heap[(at - 1) >> 1], at);
-    at = (at - 1) >> 1;
+  for (; at > 0 && goesBefore(list, heap[(at - 1) >> 1]); at = (at - 1) >> 1) {
+    heap[at] = heap[(at - 1) >> 1];
   }
-  for (let child = 2 * at + 1; child < heap.length; child = 2 * at + 1) {
+  heap[at] = list;
+}
+
+/** @param {TimerList} list */
+function sinkFromTop(list) {
+  let at = 0;
+  for (let child = 1; child < heap.length; child = 2 * at + 1) {
     if (child + 1 < heap.length && goesBefore(heap[child + 1], heap[child])) child++;
     if (!goesBefore(heap[child], list)) break;
-    place(heap[child], at);
+    heap[at] = heap[child];
     at = child;
   }
-  place(list, at);
+  heap[at] = list;
 }

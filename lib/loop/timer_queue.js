@@ -1,13 +1,13 @@
 // Arming timers, and the timers phase in both orderings.
 
 import { setAsyncContext } from 'gyre:loop/context';
+import { drainBetween } from 'gyre:loop/drain';
 import { mode, queueState } from 'gyre:loop/state';
 import { addBond, lastRunnableDeadline, removeBond } from 'gyre:loop/timer_bonds';
 import { discard, findList, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
 import {
   CLOCK,
   CROSSINGS,
-  drain,
   INTERVAL,
   noteCallbackBegin,
   noteCallbackEnd,
@@ -64,11 +64,12 @@ function enqueue(timer, clock) {
   const list = listFor(delay, deadline, timer.order);
 
   if (!mode.drainsAfterEach) {
-    const isClose = list.armedIn === queueState[CROSSINGS] && clock - list.armedAt < 1;
-    timer.isBonded = isClose && list.last?._idleStart === start - 1;
+    const crossing = queueState[CROSSINGS];
+    const isNext = list.last !== null && list.last._idleStart === start - 1;
+    timer.isBonded = isNext && list.armedIn === crossing && clock - list.armedAt < 1;
     if (timer.isBonded) addBond(deadline);
     list.armedAt = clock;
-    list.armedIn = queueState[CROSSINGS];
+    list.armedIn = crossing;
   }
   list.append(timer);
   if (deadline < queueState[TIMERS_DUE]) queueState[TIMERS_DUE] = deadline;
@@ -106,7 +107,8 @@ export function disarm(timer) {
   // Node keeps the list of an unreferenced timer, with its old place among the others.
   if (list?.first === null && (timer.holdsLoop || !mode.drainsAfterEach)) {
     discard(list);
-    queueState[TIMERS_DUE] = firstDue();
+    // Unobserved, a wake-up for nothing costs less than finding the next list after every clear.
+    if (mode.isObserved) queueState[TIMERS_DUE] = firstDue();
   }
 }
 
@@ -148,7 +150,7 @@ function runByDeadline(lastDeadline) {
 function runListByList(now) {
   let owesDrain = false;
   for (let list = firstList(); list !== undefined && list.due <= now; list = firstList()) {
-    if (owesDrain) drain();
+    if (owesDrain) drainBetween();
     runList(list, now);
     owesDrain = true;
   }
@@ -166,7 +168,7 @@ function runList(list, now) {
       reschedule(list, deadline, ++armings);
       return;
     }
-    if (owesDrain) drain();
+    if (owesDrain) drainBetween();
     fire(timer);
     owesDrain = true;
   }

@@ -2,25 +2,13 @@
 
 #include <uv.h>
 
-#include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <ctime>
 #include <utility>
 
+#include "src/loop/thread_pool.h"
+
 namespace gyre {
-namespace {
-
-// As libuv works it out.
-std::uint32_t PoolSize() {
-  const char* text = std::getenv("UV_THREADPOOL_SIZE");
-  if (text == nullptr) return Schedule().pool_size;
-  const auto size = static_cast<std::uint32_t>(std::strtol(text, nullptr, 10));
-  return std::clamp<std::uint32_t>(size, 1, Schedule::kLargestPool);
-}
-
-}  // namespace
-
 UsageResult<ExplorePlan> ToExplorePlan(const CommandLine& line) {
   UsageResult<Launch> launch = line.ToLaunch();
   if (!launch) return std::unexpected(launch.error());
@@ -53,7 +41,7 @@ UsageResult<ExplorePlan> ToExplorePlan(const CommandLine& line) {
   }
 
   plan.settings.ordering = plan.launch.ordering;
-  plan.settings.pool_size = PoolSize();
+  plan.settings.pool_size = ThreadPool::Size();
   plan.settings.max_stall = *max_stall;
   plan.settings.seed = *seed;
   plan.settings.epoch_seconds = std::time(nullptr);

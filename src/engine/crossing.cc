@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdio>
 
+#include "src/engine/microtask_counts.h"
 #include "src/engine/runtime.h"
 #include "src/engine/throw_site.h"
 
@@ -16,8 +17,8 @@ constexpr int kHandlerFailedExitCode = 7;
 }  // namespace
 
 void Crossing::Start() {
-  run_ticks_.Reset(runtime_.isolate(), runtime_.Hook("runTicks"));
-  report_rejections_.Reset(runtime_.isolate(), runtime_.Hook("reportRejections"));
+  drain_queues_.Reset(runtime_.isolate(), runtime_.Hook("drainQueues"));
+  microtasks_ = &MicrotaskCounts::Of(runtime_.context());
 }
 
 Crossing::End Crossing::Enter(v8::Local<v8::Function> function,
@@ -57,18 +58,26 @@ bool Crossing::Drain() {
 }
 
 bool Crossing::DrainQueues() {
-  v8::Isolate* isolate = runtime_.isolate();
   const QueueState& queues = runtime_.loop().queues();
-  for (;;) {
-    const v8::HandleScope handles(isolate);
-    if (queues.ticks_queued > 0 && !Call(run_ticks_.Get(isolate))) return false;
-    if (runtime_.is_stopping()) return false;
-    isolate->PerformMicrotaskCheckpoint();
-    if (runtime_.is_stopping()) return false;
-    if (queues.ticks_queued > 0) continue;
-    if (queues.rejections_queued == 0) return true;
-    if (!Call(report_rejections_.Get(isolate))) return false;
+  // With no tick, a drain begins with the microtasks and seldom needs more.
+  if (queues.ticks_queued == 0 && !RunMicrotasks()) return false;
+  if (queues.ticks_queued == 0 && queues.rejections_queued == 0) return true;
+  v8::Isolate* isolate = runtime_.isolate();
+  const v8::HandleScope handles(isolate);
+  if (!Call(drain_queues_.Get(isolate)) || runtime_.is_stopping()) return false;
+  isolate->ClearKeptObjects();
+  return true;
+}
+
+bool Crossing::RunMicrotasks() {
+  if (runtime_.is_stopping()) return false;
+  if (microtasks_->waiting > 0 || runtime_.loop().is_observed()) {
+    runtime_.isolate()->PerformMicrotaskCheckpoint();
+  } else {
+    // The rest of what a checkpoint does: a WeakRef keeps its target until here.
+    runtime_.isolate()->ClearKeptObjects();
   }
+  return !runtime_.is_stopping();
 }
 
 bool Crossing::Call(v8::Local<v8::Function> function, std::span<v8::Local<v8::Value>> arguments,

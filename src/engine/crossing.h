@@ -9,8 +9,9 @@
 namespace gyre {
 
 class Runtime;
+struct MicrotaskCounts;
 
-// The one way from the loop into JavaScript, and the one place that drains ticks and microtasks.
+// The one way from the loop into JavaScript, and the one place that starts a drain.
 // docs/loop.md has the rules.
 class Crossing {
  public:
@@ -31,9 +32,10 @@ class Crossing {
   // Ends a crossing that V8 made by itself, or whose drain a throw has put off.
   End Leave();
 
-  // All ticks, then all microtasks, until both are empty; then unhandled rejections.
-  // False if a handled throw cut it short.
+  // Has lib/loop/drain.js empty the queues. False if a handled throw cut that short.
   bool Drain();
+  // False if the runtime is stopping.
+  bool RunMicrotasks();
 
   void ReportUncaught(v8::Local<v8::Value> thrown, v8::Local<v8::Message> message);
 
@@ -43,8 +45,8 @@ class Crossing {
   bool DrainQueues();
 
   Runtime& runtime_;
-  v8::Global<v8::Function> run_ticks_;
-  v8::Global<v8::Function> report_rejections_;
+  v8::Global<v8::Function> drain_queues_;
+  const MicrotaskCounts* microtasks_ = nullptr;
   int depth_ = 0;
 };
 

@@ -3,6 +3,8 @@
 #include <uv.h>
 
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 #include "src/loop/loop.h"
 
@@ -11,12 +13,25 @@ namespace {
 
 constexpr std::uint64_t kNanosecondsPerMs = 1'000'000;
 
+// How long a reading can stand for the next, by a cycle counter of at least 500 MHz.
+constexpr std::uint64_t kFreshCycles = 10'000;
+constexpr double kFreshMs = 0.02;
+
 }  // namespace
 
 // A whole millisecond, so that our milliseconds end when libuv's do.
 Driver::Driver(Loop& loop) : loop_(loop), origin_(uv_hrtime() / kNanosecondsPerMs) {}
 
-double Driver::Now(const ClockReading& /*reading*/) { return Driver::Peek(); }
+double Driver::Now(const ClockReading& reading) {
+  if (reading.use != ClockUse::kArmTimer) return Driver::Peek();
+  // A deadline needs only the whole millisecond, and the counter is far cheaper than the clock.
+  const std::uint64_t cycles = __builtin_ia32_rdtsc();
+  if (cycles - last_cycles_ < kFreshCycles) return last_reading_;
+  last_reading_ = Driver::Peek();
+  const bool ends_soon = std::floor(last_reading_ + kFreshMs) > last_reading_;
+  last_cycles_ = ends_soon ? 0 : cycles;
+  return last_reading_;
+}
 
 double Driver::Peek() const {
   return static_cast<double>(uv_hrtime() - (origin_ * kNanosecondsPerMs)) / kNanosecondsPerMs;
@@ -34,15 +49,6 @@ std::uint64_t Driver::TimeUntil(double deadline) {
   return due > cached_now ? due - cached_now : 0;
 }
 
-void Driver::Submit(std::unique_ptr<Job> job) {
-  job_watch_.NoteJob();
-  uv_work_t& request = job->request();
-  request.data = job.release();
-  uv_queue_work(
-      loop_.uv(), &request, [](uv_work_t* work) { static_cast<Job*>(work->data)->Run(); },
-      [](uv_work_t* work, int /*status*/) {
-        Loop::From(work->loop).Deliver(std::unique_ptr<Job>(static_cast<Job*>(work->data)));
-      });
-}
+void Driver::Submit(std::unique_ptr<Job> job) { loop_.jobs().Submit(std::move(job)); }
 
 }  // namespace gyre

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "src/loop/job.h"
-#include "src/loop/job_watch.h"
 #include "src/loop/task.h"
 
 namespace gyre {
@@ -14,7 +13,7 @@ class Loop;
 
 // Why the clock is being read.
 enum class ClockUse : std::uint8_t {
-  kArmTimer,     // To give a timer its deadline.
+  kArmTimer,     // To give a timer its deadline. Only the whole millisecond is exact.
   kTimersPhase,  // To decide which timers are due.
   kScript,       // For Date, performance.now or hrtime.
 };
@@ -46,7 +45,7 @@ class Driver {
   // Has the job run, and then passes it to `Loop::Deliver` in a poll phase.
   virtual void Submit(std::unique_ptr<Job> job);
 
-  virtual void BeforePoll() { job_watch_.BeforePoll(loop_); }
+  virtual void BeforePoll() {}
   virtual void AfterPoll() {}
 
   // The script is about to change something outside the process.
@@ -66,7 +65,9 @@ class Driver {
  private:
   Loop& loop_;
   std::uint64_t origin_;
-  JobWatch job_watch_;
+  // The last reading, and the processor's cycle counter at that time.
+  double last_reading_ = 0;
+  std::uint64_t last_cycles_ = 0;
 };
 
 }  // namespace gyre

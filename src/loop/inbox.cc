@@ -35,6 +35,7 @@ void Inbox::Post(Function function, std::uint64_t delay_ms) {
   const std::scoped_lock lock(mutex_);
   if (!is_open_) return;
   by_due_time_.emplace(NowMs() + delay_ms, std::move(function));
+  Loop::From(wake_.loop).SetHasMail(true);
   uv_async_send(&wake_);
 }
 
@@ -42,6 +43,7 @@ void Inbox::RunDue() {
   std::vector<Function> due;
   {
     const std::scoped_lock lock(mutex_);
+    Loop::From(wake_.loop).SetHasMail(false);
     const std::uint64_t now = NowMs();
     auto next = by_due_time_.begin();
     for (; next != by_due_time_.end() && next->first <= now; next = by_due_time_.erase(next)) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <uv.h>
-
 #include <string_view>
 #include <utility>
 
@@ -23,7 +21,6 @@ class Job {
 
   [[nodiscard]] TaskId id() const { return id_; }
   [[nodiscard]] std::string_view label() const { return label_; }
-  uv_work_t& request() { return request_; }
 
  private:
   friend class Loop;
@@ -35,7 +32,6 @@ class Job {
   std::string_view label_;
   bool is_timed_ = false;
   JobTiming timing_;
-  uv_work_t request_{};
 };
 
 // A job made of a function for the pool, and one that takes its result on the loop's thread.

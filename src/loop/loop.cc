@@ -17,6 +17,7 @@ Loop::Loop(std::nothrow_t /*unused*/)
     : driver_(std::make_unique<Driver>(*this)), status_(uv_loop_init(&uv_)) {
   if (status_ < 0) return;
   uv_.data = this;
+  jobs_.Open(*this);
   uv_timer_init(&uv_, &timer_);
   uv_prepare_init(&uv_, &prepare_);
   uv_check_init(&uv_, &check_);
@@ -38,7 +39,7 @@ void Loop::ShutDown() {
   uv_check_stop(&check_);
   uv_idle_stop(&idle_);
   // A turn at a time, since the end of a request can still bring a new handle.
-  while (!handles_.empty() || uv_.active_reqs.count > 0) {
+  while (!handles_.empty() || jobs_.pending() > 0 || uv_.active_reqs.count > 0) {
     for (const auto& [id, handle] : handles_) {
       if (uv_is_closing(handle->uv_handle()) == 0) handle->Close(nullptr);
     }
@@ -58,6 +59,11 @@ void Loop::Attach(Client& client, QueueState& queues) {
   queues_ = &queues;
   uv_prepare_start(&prepare_, [](uv_prepare_t* handle) { From(handle->loop).OnPrepare(); });
   uv_check_start(&check_, [](uv_check_t* handle) { From(handle->loop).OnCheck(); });
+}
+
+void Loop::SetDriver(std::unique_ptr<Driver> driver) {
+  driver_ = std::move(driver);
+  is_real_ = false;
 }
 
 void Loop::Run() { uv_run(&uv_, UV_RUN_DEFAULT); }
@@ -122,7 +128,20 @@ void Loop::OnPrepare() {
 void Loop::OnCheck() {
   driver_->AfterPoll();
   EnterPhase(Phase::kCheck);
-  if (queues_->immediates_queued > 0) client_->RunImmediates();
+  if (queues_->immediates_queued == 0) return;
+  do {
+    client_->RunImmediates();
+  } while (NextTurnIsOnlyImmediates());
+}
+
+// With nothing to poll for and no timer due, the phases before the next check phase are empty, and
+// the system call of the poll can be spared.
+bool Loop::NextTurnIsOnlyImmediates() const {
+  if (!immediates_hold_loop_ || !is_real_ || is_observed()) return false;
+  if (!handles_.empty() || jobs_.pending() > 0 || has_mail_) return false;
+  const auto turn_began =
+      static_cast<double>(uv_now(&uv_)) - static_cast<double>(driver_->origin());
+  return driver_->Now({.use = ClockUse::kArmTimer}) < std::min(turn_began + 1, armed_for_);
 }
 
 void Loop::Submit(std::unique_ptr<Job> job) {

@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <limits>
 #include <memory>
 #include <new>
@@ -13,6 +14,7 @@
 
 #include "src/loop/driver.h"
 #include "src/loop/job.h"
+#include "src/loop/job_port.h"
 #include "src/loop/observer.h"
 #include "src/loop/queue_state.h"
 #include "src/loop/task.h"
@@ -56,7 +58,7 @@ class Loop {
 
   // Set-up, before anything is scheduled.
   void Attach(Client& client, QueueState& queues);
-  void SetDriver(std::unique_ptr<Driver> driver) { driver_ = std::move(driver); }
+  void SetDriver(std::unique_ptr<Driver> driver);
   void AddObserver(Observer& observer) { observers_.push_back(&observer); }
 
   // Turns until nothing referenced is left.
@@ -73,6 +75,8 @@ class Loop {
   void SyncWithQueues();
   // Asks the driver again how long the timers can wait.
   void ArmTimer();
+  // From any thread: whether something that is no `Handle` has news for the next poll phase.
+  void SetHasMail(bool has_mail) { has_mail_.store(has_mail, std::memory_order_relaxed); }
 
   // Runs `work` on the pool, and later calls `done` with its result in a poll phase.
   template <class Work, class Done>
@@ -103,6 +107,7 @@ class Loop {
 
   uv_loop_t* uv() { return &uv_; }
   Driver& driver() { return *driver_; }
+  JobPort& jobs() { return jobs_; }
   QueueState& queues() { return *queues_; }
   [[nodiscard]] bool is_observed() const { return !observers_.empty(); }
   [[nodiscard]] int status() const { return status_; }
@@ -118,6 +123,7 @@ class Loop {
   void OnTimer();
   void OnPrepare();
   void OnCheck();
+  [[nodiscard]] bool NextTurnIsOnlyImmediates() const;
 
   uv_loop_t uv_{};
   uv_timer_t timer_{};  // Stands for all of the script's timers.
@@ -125,6 +131,7 @@ class Loop {
   uv_check_t check_{};
   uv_idle_t idle_{};  // Active while immediates hold the loop: it keeps poll from blocking.
 
+  JobPort jobs_;
   std::unique_ptr<Driver> driver_;
   std::vector<Observer*> observers_;
   std::unordered_map<TaskId, std::unique_ptr<Handle>> handles_;
@@ -134,6 +141,8 @@ class Loop {
 
   int status_ = 0;
   double armed_for_ = kNever;
+  bool is_real_ = true;
+  std::atomic<bool> has_mail_ = false;
   bool timers_hold_loop_ = false;
   bool immediates_hold_loop_ = false;
   Phase phase_ = Phase::kMain;

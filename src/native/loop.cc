@@ -1,8 +1,11 @@
 // The native half of lib/loop: the clock, the drain, handles, and the way to the observers.
 
+#include <v8-array-buffer.h>
+
 #include <cstddef>
 
 #include "src/engine/binding.h"
+#include "src/engine/microtask_counts.h"
 
 namespace gyre {
 namespace {
@@ -18,6 +21,16 @@ double Now(Loop& loop) { return loop.driver().Now({}); }
 double ClockOrigin(Loop& loop) { return static_cast<double>(loop.driver().origin()); }
 
 bool Drain(Runtime& runtime) { return runtime.crossing().Drain(); }
+
+bool RunMicrotasks(Runtime& runtime) { return runtime.crossing().RunMicrotasks(); }
+
+v8::Local<v8::ArrayBuffer> ViewMicrotaskCounts(Runtime& runtime) {
+  // V8 has no buffer that is only for reading.
+  auto* counts = const_cast<MicrotaskCounts*>(&MicrotaskCounts::Of(runtime.context()));
+  return v8::ArrayBuffer::New(
+      runtime.isolate(), v8::ArrayBuffer::NewBackingStore(counts, sizeof(MicrotaskCounts),
+                                                          v8::BackingStore::EmptyDeleter, nullptr));
+}
 
 void SetHandleRef(Handle& handle, bool holds_loop) { handle.SetHoldsLoop(holds_loop); }
 
@@ -75,10 +88,22 @@ void DefineQueueState(Module& module) {
   module.Constant("QUEUE_STATE_BYTES", sizeof(QueueState));
 }
 
+void DefineMicrotasks(Module& module) {
+  const auto slot = [&](std::string_view name, std::size_t offset) {
+    module.Constant(name, offset / sizeof(std::int32_t));
+  };
+  slot("MICROTASKS_WAITING", offsetof(MicrotaskCounts, waiting));
+  slot("MICROTASKS_FINISHED", offsetof(MicrotaskCounts, finished));
+  slot("MICROTASK_IS_RUNNING", offsetof(MicrotaskCounts, is_running));
+  module.Harmless<&ViewMicrotaskCounts>("viewMicrotaskCounts");
+  module.Harmless<&RunMicrotasks>("runMicrotasks");
+}
+
 }  // namespace
 
 void DefineLoop(Module& module) {
   DefineQueueState(module);
+  DefineMicrotasks(module);
   module.Harmless<&ReadClockForTimer>("readClockForTimer");
   module.Harmless<&Now>("now");
   module.Harmless<&ClockOrigin>("clockOrigin");

@@ -63,7 +63,7 @@ Result<std::vector<std::uint64_t>> ResourceUsage(bool of_thread) {
       });
 }
 
-unsigned CountRequests(Loop& loop) { return loop.uv()->active_reqs.count; }
+unsigned CountRequests(Loop& loop) { return loop.uv()->active_reqs.count + loop.jobs().pending(); }
 
 // libuv's name for the type of each `Handle` that is referenced. The loop's own have no data.
 std::vector<std::string_view> ListHandles(Loop& loop) {
