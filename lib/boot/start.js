@@ -18,6 +18,7 @@ export function prepare(description) {
   if (mode.isObserved || getOption('virtual-time')) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);
   initializeProcess();
+  if (getOption('cpu-prof')) loadBuiltin('gyre:process/cpu_profile').startProfile();
 }
 
 /**

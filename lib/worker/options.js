@@ -11,11 +11,14 @@ import { SHARE_ENV } from 'gyre:worker/self';
 
 /** The options of src/cli/options.cc that can differ between threads. */
 const SWITCHES =
-  `enable-source-maps no-deprecation no-warnings pending-deprecation preserve-symlinks
+  `cpu-prof enable-source-maps no-deprecation no-warnings pending-deprecation preserve-symlinks
   preserve-symlinks-main throw-deprecation trace-deprecation trace-warnings zero-fill-buffers
   experimental-detect-module experimental-require-module experimental-strip-types`.split(/\s+/);
 const VALUED = [
   'conditions',
+  'cpu-prof-dir',
+  'cpu-prof-interval',
+  'cpu-prof-name',
   'disable-warning',
   'import',
   'input-type',

@@ -194,6 +194,15 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
     return std::unexpected("invalid value for --unhandled-rejections: '" + mode + "'");
   }
 
+  for (const std::string name : {"cpu-prof-dir", "cpu-prof-name", "cpu-prof-interval"}) {
+    if (Has(name) && !Has("cpu-prof")) {
+      return std::unexpected("--" + name + " must be used with --cpu-prof");
+    }
+  }
+  if (const UsageResult<int> interval = GetPositive("cpu-prof-interval", 1); !interval) {
+    return std::unexpected(interval.error());
+  }
+
   Launch launch;
   launch.argv0 = argv0_;
   launch.exec_argv = exec_argv_;

@@ -23,6 +23,7 @@ void DefineModuleFiles(Module& module);
 void DefineNet(Module& module);
 void DefineOs(Module& module);
 void DefineProcess(Module& module);
+void DefineProfiler(Module& module);
 void DefineResolver(Module& module);
 void DefineScripts(Module& module);
 void DefineSerializer(Module& module);
@@ -62,6 +63,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/net", DefineNet);
   add("gyre:native/os", DefineOs);
   add("gyre:native/process", DefineProcess);
+  add("gyre:native/profiler", DefineProfiler);
   add("gyre:native/resolver", DefineResolver);
   add("gyre:native/scripts", DefineScripts);
   add("gyre:native/serializer", DefineSerializer);

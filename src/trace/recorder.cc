@@ -9,9 +9,9 @@
 #include <csignal>
 #include <thread>
 
+#include "src/base/last_signal.h"
 #include "src/loop/handle.h"
 #include "src/trace/holders.h"
-#include "src/trace/last_signal.h"
 
 namespace gyre::trace {
 namespace {

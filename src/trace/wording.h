@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "src/base/quote.h"
+
 namespace gyre::trace {
 
 std::string Decimal(double number, int places);
@@ -13,11 +15,6 @@ std::string Decimal(double number, int places);
 std::string Milliseconds(double time);
 // "1 tick" or "2 ticks".
 std::string Count(std::size_t count, std::string_view noun);
-
-// A JSON string that is also safe inside an HTML script element. Invalid UTF-8 becomes U+FFFD.
-std::string Quote(std::string_view text);
-// One line that cannot control a terminal.
-std::string Printable(std::string_view text);
 
 // The size of `text` without a last character that has been cut short.
 std::size_t WholeCharacters(std::string_view text);

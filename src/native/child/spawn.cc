@@ -14,6 +14,8 @@
 #include <csignal>
 #include <memory>
 
+#include "src/base/last_signal.h"
+
 namespace gyre {
 namespace {
 
@@ -208,6 +210,7 @@ Ending Reap(pid_t pid) {
 
 int ReplaceProcess(const std::string& file, const std::vector<std::string>& args,
                    const std::vector<std::string>& env) {
+  Rescue();
   uv_tty_reset_mode();
   // An ignored signal would stay so in the new program. A handled one goes back to its default.
   struct sigaction handled{};

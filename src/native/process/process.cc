@@ -1,6 +1,7 @@
 // The running process: its identity, working directory and end.
 
 #include "src/native/process/process.h"
+#include "src/base/last_signal.h"
 
 #include <openssl/opensslv.h>
 #include <sys/stat.h>
@@ -64,12 +65,14 @@ void SetTitle(const std::string& title) { uv_set_process_title(title.c_str()); }
 
 int Kill(Loop& loop, int pid, int signal) {
   if (signal != 0 && pid != uv_os_getpid()) loop.driver().BeforeEffect();
+  if (pid == uv_os_getpid()) RescueFromOwnSignal(signal);
   return uv_kill(pid, signal);
 }
 
 void Exit(Runtime& runtime, int code) { runtime.End(code); }
 
 void Abort() {
+  Rescue();
   uv_tty_reset_mode();
   std::abort();
 }

@@ -1,9 +1,10 @@
-#include "src/trace/last_signal.h"
+#include "src/base/last_signal.h"
 
 #include <semaphore.h>
 #include <unistd.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -12,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-namespace gyre::trace {
+namespace gyre {
 namespace {
 
 constexpr std::array kSignals{SIGINT, SIGTERM};
@@ -21,6 +22,9 @@ constexpr int kShellSignalBase = 128;
 
 std::atomic<int> last_signal = 0;
 sem_t arrival;
+std::atomic<bool> is_catching = false;
+std::atomic<bool> catches_only_to_rescue = false;
+std::atomic<void (*)()> rescue = nullptr;
 
 void OnSignal(int number) {
   const int interrupted_errno = errno;
@@ -39,6 +43,7 @@ void Catch(int number) {
 }  // namespace
 
 void CatchLastSignal(std::function<void()> on_signal) {
+  is_catching = true;
   sem_init(&arrival, 0, 0);
   for (const int number : kSignals) Catch(number);
   std::thread([on_signal = std::move(on_signal)] {
@@ -47,6 +52,27 @@ void CatchLastSignal(std::function<void()> on_signal) {
     std::this_thread::sleep_for(kPatience);
     YieldToLastSignal();
   }).detach();
+}
+
+void SetRescue(void (*save)()) {
+  if (rescue.exchange(save) != nullptr || is_catching) return;
+  catches_only_to_rescue = true;
+  CatchLastSignal(YieldToLastSignal);
+}
+
+void Rescue() {
+  if (const auto save = rescue.load()) save();
+}
+
+void RescueFromOwnSignal(int number) {
+  constexpr std::array kFatal{SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGKILL,
+                              SIGUSR1, SIGUSR2, SIGALRM, SIGTERM};
+  struct sigaction current{};
+  if (!std::ranges::contains(kFatal, number) || sigaction(number, nullptr, &current) != 0) return;
+  if (current.sa_handler != SIG_DFL && current.sa_handler != OnSignal) return;
+  Rescue();
+  // So that the script stops at once, as it would have.
+  if (catches_only_to_rescue) (void)std::signal(number, SIG_DFL);
 }
 
 void ReclaimSignals() {
@@ -59,6 +85,7 @@ void ReclaimSignals() {
 int LastSignal() { return last_signal; }
 
 void YieldToLastSignal() {
+  Rescue();
   uv_tty_reset_mode();
   (void)std::signal(last_signal, SIG_DFL);
   (void)std::raise(last_signal);
@@ -66,4 +93,4 @@ void YieldToLastSignal() {
   _exit(kShellSignalBase + last_signal);
 }
 
-}  // namespace gyre::trace
+}  // namespace gyre
