@@ -44,6 +44,17 @@ export function defineValues(target, values) {
   }
 }
 
+/**
+ * V8 turns an object that gains many properties one by one into a hash table, where each lookup is
+ * a call. It gives a prototype a fixed layout again once something enumerates an heir of it.
+ * @template {object} T
+ * @param {T} object
+ */
+export function makeFast(object) {
+  for (const _ in Object.create(object)) break;
+  return object;
+}
+
 /** @type {WeakSet<object>} */
 const lazyGetters = new WeakSet();
 

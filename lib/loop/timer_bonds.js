@@ -6,20 +6,33 @@
 /** A loop that arms timers for a long time bonds them all. The first do not wait longer for it. */
 const LONGEST_HOLD_MS = 25;
 
-/** @type {Map<number, number>} How many bonds join each deadline to the one before it. */
+/** @typedef {{ timers: number }} Bond It holds while any timer that made it is pending. */
+
+const FEWEST_TO_SWEEP = 8192;
+
+/** @type {Map<number, Bond>} What joins each deadline to the one before it. */
 const bonds = new Map();
+let sweepAt = FEWEST_TO_SWEEP;
 
 /** @param {number} deadline The later of the two. */
-export function addBond(deadline) {
-  bonds.set(deadline, (bonds.get(deadline) ?? 0) + 1);
+export function joinBond(deadline) {
+  let bond = bonds.get(deadline);
+  if (bond === undefined) {
+    if (bonds.size >= sweepAt) sweep();
+    bond = { timers: 0 };
+    bonds.set(deadline, bond);
+  }
+  bond.timers++;
+  return bond;
+}
+
+function sweep() {
+  for (const [deadline, { timers }] of bonds) if (timers === 0) bonds.delete(deadline);
+  sweepAt = Math.max(2 * bonds.size, FEWEST_TO_SWEEP);
 }
 
 /** @param {number} deadline */
-export function removeBond(deadline) {
-  const remaining = (bonds.get(deadline) ?? 0) - 1;
-  if (remaining > 0) bonds.set(deadline, remaining);
-  else bonds.delete(deadline);
-}
+const isBonded = (deadline) => (bonds.get(deadline)?.timers ?? 0) > 0;
 
 /**
  * The last deadline that a timers phase at `now` may run.
@@ -27,10 +40,10 @@ export function removeBond(deadline) {
  */
 export function lastRunnableDeadline(now) {
   if (bonds.size === 0) return now;
-  for (let wait = 1; bonds.has(now + wait); wait++) {
+  for (let wait = 1; isBonded(now + wait); wait++) {
     if (wait > LONGEST_HOLD_MS) return now;
   }
   let deadline = now;
-  while (bonds.has(deadline + 1)) deadline--;
+  while (isBonded(deadline + 1)) deadline--;
   return deadline;
 }

@@ -3,7 +3,7 @@
 import { setAsyncContext } from 'gyre:loop/context';
 import { drainBetween } from 'gyre:loop/drain';
 import { mode, queueState } from 'gyre:loop/state';
-import { addBond, lastRunnableDeadline, removeBond } from 'gyre:loop/timer_bonds';
+import { joinBond, lastRunnableDeadline } from 'gyre:loop/timer_bonds';
 import { discard, findList, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
 import {
   CLOCK,
@@ -65,9 +65,8 @@ function enqueue(timer, clock) {
 
   if (!mode.drainsAfterEach) {
     const crossing = queueState[CROSSINGS];
-    const isNext = list.last !== null && list.last._idleStart === start - 1;
-    timer.isBonded = isNext && list.armedIn === crossing && clock - list.armedAt < 1;
-    if (timer.isBonded) addBond(deadline);
+    const isClose = list.armedIn === crossing && clock - list.armedAt < 1;
+    if (isClose && list.last?._idleStart === start - 1) timer.bond = joinBond(deadline);
     list.armedAt = clock;
     list.armedIn = crossing;
   }
@@ -82,9 +81,10 @@ function enqueue(timer, clock) {
 
 /** @param {Timeout} timer */
 function dequeue(timer) {
-  const { list } = timer;
+  const { list, bond } = timer;
   if (list === null) return;
-  if (timer.isBonded) removeBond(timer._idleStart + list.delay);
+  if (bond !== null) bond.timers--;
+  timer.bond = null;
   list.remove(timer);
 }
 

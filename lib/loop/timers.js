@@ -33,7 +33,8 @@ export class Timeout {
     this.holdsLoop = true;
     this.context = getAsyncContext();
     this.order = 0;
-    this.isBonded = false;
+    /** @type {import('gyre:loop/timer_bonds').Bond | null} */
+    this.bond = null;
     /** @type {TimerList | null} */
     this.list = null;
     /** @type {Timeout | null} */

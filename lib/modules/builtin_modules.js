@@ -3,6 +3,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError } from 'gyre:internal/errors';
+import { makeFast } from 'gyre:internal/properties';
 import { requireString } from 'gyre:internal/validate';
 import { listBuiltins } from 'gyre:native/builtins';
 
@@ -33,6 +34,16 @@ for (const id of BUILTIN_IDS) {
   names.set(id, name).set(`node:${name}`, name);
 }
 
+/** @type {Map<string, any>} */
+const ready = new Map();
+
+/** @param {string} name */
+function load(name) {
+  const exports = loadBuiltin(PREFIX + name).default;
+  ready.set(name, makeFast(exports));
+  return exports;
+}
+
 /** @param {any} id */
 export const isBuiltin = (id) => names.has(id);
 
@@ -42,7 +53,7 @@ export function requireBuiltin(id) {
   if (name === undefined) {
     throw codedError(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `No such built-in module: ${id}`);
   }
-  if (implemented.has(name)) return loadBuiltin(PREFIX + name).default;
+  if (implemented.has(name)) return ready.get(name) ?? load(name);
   return loadBuiltin('gyre:modules/stand_ins/stand_ins').standInFor(name);
 }
 

@@ -2,7 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { LOG_METHODS, OTHER_METHODS, Printer, printerKey } from 'gyre:console/printer';
-import { defineLazy, defineProperty, defineValues } from 'gyre:internal/properties';
+import { defineLazy, defineProperty, defineValues, makeFast } from 'gyre:internal/properties';
 import { process } from 'gyre:process/object';
 
 /** @type {any} The standard asks for an empty prototype between a namespace and `Object`'s. */
@@ -43,4 +43,4 @@ for (const [fd, name] of /** @type {const} */ ([
 }
 defineProperty(console, Symbol.toStringTag, { value: 'console', configurable: true });
 
-export default console;
+export default makeFast(console);

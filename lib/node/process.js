@@ -1,6 +1,6 @@
 import { getOption, launch, thread } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
-import { defineLazy, defineProperties, defineProperty } from 'gyre:internal/properties';
+import { defineLazy, defineProperties, defineProperty, makeFast } from 'gyre:internal/properties';
 import { nextTick } from 'gyre:loop/ticks';
 import * as native from 'gyre:native/process';
 import { hrtime, uptime } from 'gyre:process/clock';
@@ -156,4 +156,4 @@ function applyOptions() {
   }
 }
 
-export default process;
+export default makeFast(process);

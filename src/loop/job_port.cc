@@ -10,6 +10,9 @@
 namespace gyre {
 namespace {
 
+// A few microseconds' worth. Polling slows a job, which shares the table of descriptors.
+constexpr unsigned kLooksForEachPoll = 128;
+
 template <class Uv>
 JobPort& PortOf(Uv* handle) {
   return Loop::From(handle->loop).jobs();
@@ -48,7 +51,11 @@ void JobPort::BeforePoll() {
   const uv_loop_t* uv = wake_.loop;
   if (uv_backend_timeout(uv) != 0 && ThreadPool::Get().HasSpareCore()) {
     // Any other event ends the watch too, and is handled in the same poll phase as without it.
-    watch_.Await([&] { return has_finished_.load(std::memory_order_relaxed) || HasEvents(uv); });
+    unsigned looks = 0;
+    watch_.Await([&] {
+      if (has_finished_.load(std::memory_order_relaxed)) return true;
+      return ++looks % kLooksForEachPoll == 0 && HasEvents(uv);
+    });
   }
   auto lock = LockSoon(mutex_);
   wants_waking_ = finished_.empty();
