@@ -26,4 +26,7 @@ export function declaredFormat(path) {
  * The format of what is left once the types are stripped.
  * @param {string} format
  */
-export const withoutTypes = (format) => format.replace(/-?typescript$/, '') || undefined;
+export function withoutTypes(format) {
+  if (!format.endsWith('typescript')) return format;
+  return format.slice(0, -'-typescript'.length) || undefined;
+}
