@@ -16,7 +16,7 @@ namespace gyre {
 // milliseconds are lost here, or which job finishes next. Zero is always the quickest answer.
 struct Schedule {
   static constexpr std::uint32_t kLongestStall = 3'600'000;
-  static constexpr std::uint32_t kLargestPool = 1024;  // libuv's limit.
+  static constexpr std::uint32_t kLargestPool = 1024;  // The limit of `ThreadPool`.
 
   Ordering ordering = Ordering::kPhase;
   std::uint32_t pool_size = 4;
