@@ -84,7 +84,8 @@ std::string DeclareNativeModules() {
 void MakeImage(std::span<const std::string> arguments) {
   ImageBuilder builder;
   for (const std::string& pack : arguments.subspan(2)) builder.AddPack({pack});
-  InitializeV8({});
+  // So that the same sources give the same image. Each run still draws its own seeds.
+  InitializeV8(std::vector<std::string>{"--random-seed=1"});
   OrPanic(WriteFile({arguments[1]}, DeclareNativeModules()));
   OrPanic(WriteFile({arguments[0]}, builder.Build()));
 }
