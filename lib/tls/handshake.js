@@ -12,6 +12,7 @@ import { Credentials, credentialsFor } from 'gyre:tls/context';
 import { defaults } from 'gyre:tls/defaults';
 import { invalidContext } from 'gyre:tls/errors';
 import { checkServerIdentity, findMismatch } from 'gyre:tls/identity';
+import { explainDistrust } from 'gyre:tls/trust';
 
 /** @typedef {ReturnType<typeof native.takeHello>} Hello */
 
@@ -235,7 +236,8 @@ export class Handshake {
     const options = this.#options;
     if (!socket._requestCert) return undefined;
     const untrusted = native.verifyError(this.session);
-    if (untrusted !== undefined || options.isServer) return untrusted;
+    if (options.isServer) return untrusted;
+    if (untrusted !== undefined) return options.ca ? untrusted : explainDistrust(untrusted);
     const { host, check } = this.#identityCheck();
     const passed = native.isResumed(this.session) ? passedChecks.get(this.offered) : undefined;
     if (passed !== undefined && passed.host === host && passed.check === check) return undefined;

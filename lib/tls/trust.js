@@ -135,6 +135,19 @@ export function setDefaultCACertificates(certs) {
   lists.default = distinct(blocks);
 }
 
+/**
+ * Adds the cause to a failed verification, if it is that the system trusts nobody.
+ * @template {{ message: string } | undefined} Failure
+ * @param {Failure} error
+ */
+export function explainDistrust(error) {
+  if (error !== undefined && lists.system?.length === 0 && lists.default?.length === 0) {
+    error.message +=
+      '; this system has no certificate authorities: install ca-certificates, or set SSL_CERT_FILE';
+  }
+  return error;
+}
+
 /** A native context that holds the default authorities and nothing else. */
 export function defaultRoots() {
   roots ??= loadRoots(getCACertificates());

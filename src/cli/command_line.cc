@@ -142,7 +142,10 @@ std::string CommandLine::Help() {
   for (std::size_t at = 0; (at = help.find(kEmptyDefault)) != std::string::npos;) {
     help.replace(at, kEmptyDefault.size(), "]    ").erase(help.rfind(" [=", at), 1);
   }
-  return help;
+  // It also leaves a space wherever it wraps a line.
+  for (std::size_t at = 0; (at = help.find(" \n")) != std::string::npos;) help.erase(at, 1);
+  return help +
+         "\nWith no script, gyre starts the REPL or runs standard input. See also: man gyre\n";
 }
 
 std::optional<std::string> CommandLine::Get(std::string_view name) const {

@@ -20,7 +20,7 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Running", "env-file", "", kRequired, "FILE", kLibrary,
    "Set the environment variables in FILE that are not set already"},
   {"Running", "env-file-if-exists", "", kRequired, "FILE", kLibrary,
-   "The same, but carry on if FILE is missing"},
+   "As --env-file, but carry on if FILE is missing"},
   {"Running", "title", "", kRequired, "TEXT", kLibrary, "Set process.title"},
   {"Running", "help", "h", kNone, "", kCommandLine, "Print this help"},
   {"Running", "version", "v", kNone, "", kCommandLine, "Print gyre's version"},
@@ -29,15 +29,14 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Modules", "import", "", kRequired, "MODULE", kLibrary, "Import MODULE before the script"},
   {"Modules", "check", "c", kNone, "", kLibrary, "Check the script's syntax without running it"},
   {"Modules", "input-type", "", kRequired, "TYPE", kLibrary,
-   "What -e or standard input holds: commonjs or module, with -typescript after it or not"},
+   "What -e or standard input holds: commonjs or module, with -typescript after it or not",
+   "commonjs|module|commonjs-typescript|module-typescript"},
   {"Modules", "conditions", "C", kRequired, "NAME", kLibrary,
    "Also match the condition NAME in the exports and imports of packages"},
   {"Modules", "preserve-symlinks", "", kNone, "", kLibrary,
    "Know a module by the path that led to it, not by its real path"},
-  {"Modules", "preserve-symlinks-main", "", kNone, "", kLibrary, "The same for the script"},
-  {"Modules", "experimental-detect-module", "", kNone, "", kLibrary, "Always on"},
-  {"Modules", "experimental-require-module", "", kNone, "", kLibrary, "Always on"},
-  {"Modules", "experimental-strip-types", "", kNone, "", kLibrary, "Always on"},
+  {"Modules", "preserve-symlinks-main", "", kNone, "", kLibrary,
+   "As --preserve-symlinks, for the script itself"},
   {"Modules", "enable-source-maps", "", kNone, "", kLibrary,
    "Show original files and lines in stacks"},
 
@@ -80,14 +79,17 @@ constexpr auto kOptions = std::to_array<Option>({
    "Take a sample this often (default: 1000)"},
 
   {"Network", "dns-result-order", "", kRequired, "ORDER", kLibrary,
-   "How dns.lookup orders addresses: verbatim (the default), ipv4first or ipv6first"},
+   "How dns.lookup orders addresses: verbatim (the default), ipv4first or ipv6first",
+   "verbatim|ipv4first|ipv6first"},
   {"Network", "no-network-family-autoselection", "", kNone, "", kLibrary,
    "Connect only to the first address of a host"},
   {"Network", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
    "Refuse a message whose head is larger (default: 16384)"},
 
   {"Errors", "unhandled-rejections", "", kRequired, "MODE", kLibrary,
-   "throw (the default), strict, warn, warn-with-error-code or none"},
+   "What a rejection with no handler does: throw (the default), strict, "
+   "warn, warn-with-error-code or none",
+   "throw|strict|warn|warn-with-error-code|none"},
   {"Errors", "abort-on-uncaught-exception", "", kNone, "", kLibrary,
    "Abort, which can leave a core dump, when nothing catches an exception"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},
@@ -108,6 +110,10 @@ constexpr auto kOptions = std::to_array<Option>({
    "Let scripts use this much stack, as far as `ulimit -s` allows"},
   {"Engine", "stack-trace-limit", "", kRequired, "N", kLibrary, "Set Error.stackTraceLimit"},
   {"Engine", "expose-gc", "", kNone, "", kEngine, "Define the global function gc"},
+
+  {"Compatibility", "experimental-detect-module", "", kNone, "", kLibrary, "Always on"},
+  {"Compatibility", "experimental-require-module", "", kNone, "", kLibrary, "Always on"},
+  {"Compatibility", "experimental-strip-types", "", kNone, "", kLibrary, "Always on"},
 });
 // clang-format on
 

@@ -1,4 +1,5 @@
-// The one table of command-line options.
+// The one table of command-line options. --help, the man page and the shells' completions come from
+// it.
 
 #pragma once
 
@@ -30,6 +31,7 @@ struct Option {
   std::string_view placeholder = {};
   Consumer consumer = Consumer::kCommandLine;
   std::string_view help;
+  std::string_view choices = {};  // "a|b", for shells to complete, unless `placeholder` is that.
 };
 
 std::span<const Option> AllOptions();

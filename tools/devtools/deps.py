@@ -12,6 +12,7 @@ from devtools.paths import DEPS, INSTALLED, TOOLCHAIN
 from devtools.shell import locked, run_or_exit
 
 CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+CONDA_LICENCES = TOOLCHAIN / "conda-licences"
 
 
 def read_pins(file: Path = DEPS) -> dict[str, Any]:
@@ -36,6 +37,20 @@ def install_once(folder: Path, pins: dict[str, str], install: Callable[[], None]
         stamp.write_text(wanted, encoding="utf-8")
 
 
+def conda_packages() -> dict[str, Any]:
+    """The record of each installed package, by name."""
+    records = (json.loads(file.read_bytes()) for file in TOOLCHAIN.glob("conda-meta/*.json"))
+    return {record["name"]: record for record in records}
+
+
+def keep_licences() -> None:
+    """conda leaves a package's licence in its cache, which users empty."""
+    for name, record in conda_packages().items():
+        cached = Path(record["link"]["source"], "info", "licenses")
+        if cached.is_dir() and not (CONDA_LICENCES / name).exists():
+            shutil.copytree(cached, CONDA_LICENCES / name)
+
+
 def install_toolchain() -> None:
     pins = read_pins()["conda"]
 
@@ -50,6 +65,7 @@ def install_toolchain() -> None:
         options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
         packages = [f"{name}=={version}" for name, version in pins.items()]
         run_or_exit([client, "create", "--prefix", TOOLCHAIN, *options, *packages])
+        keep_licences()
 
     install_once(TOOLCHAIN, pins, install)
 

@@ -13,7 +13,7 @@ from devtools.suites.tally import Tally, fail
 
 def run_unittest_file(gyre: Path, file: Path) -> Tally:
     command = [sys.executable, "-B", "-m", "unittest", file.stem]
-    run = run_tests(command, {"GYRE": str(gyre), "PYTHONPATH": str(file.parent)})
+    run = run_tests(command, {"GYRE": str(gyre), "PYTHONPATH": f"{file.parent}:{ROOT}/tools"})
 
     def count(pattern: str) -> int:
         return int(["0", *re.findall(pattern, run.stdout, re.MULTILINE)][-1])

@@ -7,6 +7,7 @@ from functools import partial
 from devtools.suites.cases import run_cases
 from devtools.suites.cli import run_cli_tests
 from devtools.suites.independence import check_independence
+from devtools.suites.package import run_package_tests
 from devtools.suites.page import run_page_tests
 from devtools.suites.programs import run_programs
 from devtools.suites.style import check_format, check_lint, check_types
@@ -30,6 +31,7 @@ SUITES = {
     "unit": Suite(partial(run_unit_tests, "release"), "test/unit, on GoogleTest"),
     "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
     "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
+    "package": Suite(run_package_tests, "test/package: what tools/install and tools/package give"),
     "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
