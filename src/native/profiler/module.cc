@@ -82,7 +82,7 @@ class Profile final : public Observer {
     for (const auto [isolate, profile] : unsaved.profiles) {
       // The first reaches a thread that is in JavaScript, and the second one that is waiting.
       isolate->RequestInterrupt(SaveOwn, nullptr);
-      profile->runtime_->engine_tasks()->inbox().Post([isolate] { SaveOwn(isolate); });
+      profile->runtime_->engine_tasks()->inbox().Post([] { SaveOwn(v8::Isolate::GetCurrent()); });
     }
     if (unsaved.shrunk.wait_for(lock, kPatience, [&] { return unsaved.profiles.empty(); })) return;
     for (const auto [isolate, profile] : unsaved.profiles) {

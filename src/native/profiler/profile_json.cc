@@ -17,7 +17,12 @@ std::string UrlOf(std::string_view name) {
   if (!name.starts_with('/')) return std::string(name);
   std::string path;
   for (const char letter : name) {
-    path += letter == '%' ? "%25" : letter == '\\' ? "%5C" : std::string(1, letter);
+    // The URL parser leaves the first as it is, and takes the second for a slash.
+    if (letter == '%' || letter == '\\') {
+      path += letter == '%' ? "%25" : "%5C";
+    } else {
+      path += letter;
+    }
   }
   constexpr std::string_view kRoot = "file:///";
   ada_url url = ada_parse(kRoot.data(), kRoot.size());
