@@ -1,11 +1,14 @@
 // The message channel between a parent and a child. Its end in the parent belongs to a
 // ChildProcess, and its end in the child to `process`.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { makeFraming } from 'gyre:child_process/framing';
 import { errnoError } from 'gyre:internal/errno';
-import { codedError, invalidArgType, missingArgs, notImplemented } from 'gyre:internal/errors';
+import { codedError, invalidArgType, missingArgs } from 'gyre:internal/errors';
 import { requireObject } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
+import * as native from 'gyre:native/ipc';
+import { closeHandle } from 'gyre:native/loop';
 import { openPipe } from 'gyre:net/handle';
 import { process } from 'gyre:process/object';
 
@@ -13,24 +16,40 @@ import { process } from 'gyre:process/object';
 
 /** With this many bytes unsent, `send` returns false. */
 const BACKLOG_LIMIT = 128 * 1024;
+/** And with this many sockets. */
+const SOCKET_BACKLOG_LIMIT = 3;
 const MESSAGE_TYPES = ['string', 'object', 'number', 'boolean'];
 
 /** @param {any} message */
 const isInternal = (message) => typeof message?.cmd === 'string' && /^NODE_./.test(message.cmd);
 
-/** @param {unknown[]} rest `[handle], [options], [callback]` */
-function toCallback(rest) {
+/** @typedef {(error: Error | null) => void} Callback */
+/** @typedef {{ socket?: unknown, keepOpen?: unknown, callback?: Callback }} Extras */
+
+/** @type {Extras} */
+const NO_EXTRAS = {};
+
+const sockets = () => loadBuiltin('gyre:child_process/sockets');
+
+/**
+ * @param {any[]} rest `[socket], [options], [callback]`
+ * @returns {Extras}
+ */
+function toExtras(rest) {
   const callback = rest.find((arg) => typeof arg === 'function');
-  const [handle, options] = callback === undefined ? rest : rest.slice(0, rest.indexOf(callback));
+  const [socket, options] = callback === undefined ? rest : rest.slice(0, rest.indexOf(callback));
   if (options !== undefined) requireObject(options, 'options');
-  if (!handle) return /** @type {((error: Error | null) => void) | undefined} */ (callback);
-  if (Object(handle)._handle !== undefined) throw notImplemented('Sending a handle to a process');
-  throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+  return { socket, keepOpen: options?.keepOpen, callback };
 }
 
 class Channel {
-  /** @type {unknown[]} Messages that came before any listener. */
+  /** @type {[message: unknown, socket: unknown][]} What came before any listener. */
   #unheard = [];
+  #socketsUnsent = 0;
+  /** Numbers the sockets sent. */
+  #lastTicket = 0;
+  /** @type {Map<number, () => void>} What to do when a connection that was sent has closed. */
+  #onSentClosed = new Map();
   /** Whether the script has called `ref` or `unref`, and so decides for itself. */
   isRefChosen = false;
 
@@ -46,9 +65,14 @@ class Channel {
     this.framing = makeFraming(serialization);
     this.onClosed = onClosed;
 
-    const deliver = (/** @type {unknown} */ message) => this.#deliver(message);
+    const deliver = (/** @type {unknown} */ message) => this.#deliver(message, undefined);
     handle.onData = (data) => {
-      for (const message of this.framing.decode(data)) nextTick(deliver, message);
+      for (const message of this.framing.decode(data)) {
+        const command = /** @type {any} */ (message)?.cmd;
+        if (command === 'NODE_HANDLE') this.#receiveSocket(message);
+        else if (command === 'NODE_HANDLE_CLOSED') this.#noteClosed(Object(message).ticket);
+        else if (command !== 'NODE_HANDLE_ACK') nextTick(deliver, message);
+      }
     };
     handle.onEnd = () => {
       owner.connected = false;
@@ -56,8 +80,11 @@ class Channel {
     };
     owner.on('newListener', (/** @type {unknown} */ name) => {
       if (name !== 'message' || this.#unheard.length === 0) return;
-      nextTick(() => this.#unheard.splice(0).forEach(deliver));
+      nextTick(() => {
+        for (const [message, socket] of this.#unheard.splice(0)) this.#deliver(message, socket);
+      });
     });
+    native.allowSockets(handle.id);
     handle.readStart();
   }
 
@@ -70,9 +97,12 @@ class Channel {
     if (!MESSAGE_TYPES.includes(typeof message)) {
       throw invalidArgType('message', MESSAGE_TYPES, message);
     }
-    const callback = rest.length === 0 ? undefined : toCallback(rest);
+    const { socket, keepOpen, callback } = rest.length === 0 ? NO_EXTRAS : toExtras(rest);
     const { owner, handle } = this;
-    const result = owner.connected ? handle.write(this.framing.encode(message)) : undefined;
+    const packed = socket && owner.connected ? sockets().pack(socket) : undefined;
+    let result;
+    if (packed) result = this.#sendSocket(message, packed, callback);
+    else if (owner.connected) result = handle.write(this.framing.encode(message));
     if (result === undefined || result < 0) {
       const error =
         result === undefined
@@ -81,9 +111,15 @@ class Channel {
       nextTick(callback ?? (() => owner.emit('error', error)), error);
       return false;
     }
-    if (result > 0) handle.afterQueued(result, (status) => this.#afterWrite(status, callback));
-    else if (callback !== undefined) nextTick(callback, null);
-    return handle.writeQueueSize < BACKLOG_LIMIT;
+    if (packed) {
+      const onClosed = keepOpen ? undefined : sockets().giveUp(socket);
+      if (onClosed) this.#onSentClosed.set(this.#lastTicket, onClosed);
+    } else if (result > 0) {
+      handle.afterQueued(result, (status) => this.#afterWrite(status, callback));
+    } else if (callback !== undefined) {
+      nextTick(callback, null);
+    }
+    return handle.writeQueueSize < BACKLOG_LIMIT && this.#socketsUnsent < SOCKET_BACKLOG_LIMIT;
   }
 
   /** Messages that are already sent still go out. */
@@ -95,28 +131,80 @@ class Channel {
     }
     this.owner.connected = false;
     this.owner.channel = null;
-    if (this.handle.writeQueueSize === 0) nextTick(() => this.#close());
+    this.#closeIfDone();
   }
 
-  /** @param {unknown} message */
-  #deliver(message) {
-    if (isInternal(message)) this.owner.emit('internalMessage', message, undefined);
-    else if (this.owner.listenerCount('message') === 0) this.#unheard.push(message);
-    else this.owner.emit('message', message, undefined);
+  /**
+   * @param {unknown} message
+   * @param {{ label: object, id: number }} packed
+   * @param {Callback | undefined} callback Not called if this returns a failure.
+   */
+  #sendSocket(message, { label, id }, callback) {
+    const envelope = { cmd: 'NODE_HANDLE', ...label, ticket: ++this.#lastTicket, msg: message };
+    const chunks = [this.framing.encode(envelope)].flat();
+    const carrier = native.sendSocket(this.handle.id, chunks, id, (status) => {
+      closeHandle(carrier, undefined);
+      this.#socketsUnsent--;
+      this.#afterWrite(status, callback);
+    });
+    if (carrier > 0) this.#socketsUnsent++;
+    return Math.min(carrier, 0);
+  }
+
+  /** @param {any} envelope */
+  #receiveSocket(envelope) {
+    const fd = native.takeDescriptor(this.handle.id);
+    // Node sends nothing more until it has this.
+    this.#notify({ cmd: 'NODE_HANDLE_ACK' });
+    const socket = fd < 0 ? undefined : sockets().unpack(envelope, fd);
+    const { type, ticket, msg } = envelope;
+    if (type === 'net.Socket' && ticket !== undefined) {
+      const report = () => this.#notify({ cmd: 'NODE_HANDLE_CLOSED', ticket });
+      if (socket === undefined) report();
+      else socket.once('close', report);
+    }
+    nextTick(() => this.#deliver(msg, socket));
+  }
+
+  /** @param {object} message Of no use to a peer that has gone. */
+  #notify(message) {
+    this.send(message, [() => {}]);
+  }
+
+  /** @param {number} ticket */
+  #noteClosed(ticket) {
+    this.#onSentClosed.get(ticket)?.();
+    this.#onSentClosed.delete(ticket);
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {unknown} socket
+   */
+  #deliver(message, socket) {
+    if (isInternal(message)) this.owner.emit('internalMessage', message, socket);
+    else if (this.owner.listenerCount('message') === 0) this.#unheard.push([message, socket]);
+    else this.owner.emit('message', message, socket);
+  }
+
+  #closeIfDone() {
+    const isFlushed = this.handle.writeQueueSize === 0 && this.#socketsUnsent === 0;
+    if (!this.owner.connected && isFlushed) nextTick(() => this.#close());
   }
 
   /**
    * @param {number} status
-   * @param {((error: Error | null) => void) | undefined} callback
+   * @param {Callback | undefined} callback
    */
   #afterWrite(status, callback) {
-    if (!this.owner.connected && this.handle.writeQueueSize === 0) nextTick(() => this.#close());
+    this.#closeIfDone();
     callback?.(status < 0 ? errnoError(status, 'write') : null);
   }
 
   #close() {
     if (this.handle.isClosed) return;
     this.handle.close();
+    for (const ticket of this.#onSentClosed.keys()) this.#noteClosed(ticket);
     this.owner.channel = null;
     nextTick(() => {
       this.owner.emit('disconnect');
@@ -178,4 +266,5 @@ export function connectToParent() {
   };
   process.on('newListener', followListeners(1));
   process.on('removeListener', followListeners(0));
+  if (process.env.NODE_UNIQUE_ID !== undefined) loadBuiltin('gyre:cluster/member');
 }

@@ -26,7 +26,7 @@ function check(status, syscall) {
 }
 
 export class UdpHandle {
-  #id = native.open();
+  id = native.open();
   #isV6;
 
   /** @param {boolean} isV6 */
@@ -36,7 +36,7 @@ export class UdpHandle {
 
   /** @param {number} fd */
   adopt(fd) {
-    check(native.adopt(this.#id, fd), 'open');
+    check(native.adopt(this.id, fd), 'open');
   }
 
   /**
@@ -49,13 +49,13 @@ export class UdpHandle {
       (reuseAddr ? native.REUSE_ADDRESS : 0) |
       (reusePort ? native.REUSE_PORT : 0) |
       (ipv6Only ? native.IPV6_ONLY : 0);
-    const status = this.#isOwnFamily(ip) ? native.bind(this.#id, ip, port, flags) : INVALID;
+    const status = this.#isOwnFamily(ip) ? native.bind(this.id, ip, port, flags) : INVALID;
     if (status < 0) throw addressError(status, 'bind', ip, port);
   }
 
   /** @param {Parameters<typeof native.startReceiving>[1]} onMessage */
   startReceiving(onMessage) {
-    check(native.startReceiving(this.#id, onMessage), 'recvmsg');
+    check(native.startReceiving(this.id, onMessage), 'recvmsg');
   }
 
   /**
@@ -64,12 +64,12 @@ export class UdpHandle {
    * @param {string} host What the script called it.
    */
   connect(ip, port, host) {
-    const status = this.#isOwnFamily(ip) ? native.connect(this.#id, ip, port) : INVALID;
+    const status = this.#isOwnFamily(ip) ? native.connect(this.id, ip, port) : INVALID;
     if (status < 0) throw addressError(status, 'connect', host, port);
   }
 
   disconnect() {
-    check(native.disconnect(this.#id), 'connect');
+    check(native.disconnect(this.id), 'connect');
   }
 
   /**
@@ -88,9 +88,9 @@ export class UdpHandle {
         );
     };
     const isValid = ip === undefined || this.#isOwnFamily(ip);
-    let status = isValid ? native.send(this.#id, chunks, ip, port ?? 0, undefined) : INVALID;
+    let status = isValid ? native.send(this.id, chunks, ip, port ?? 0, undefined) : INVALID;
     if (status === native.WOULD_BLOCK) {
-      status = native.send(this.#id, chunks, ip, port ?? 0, report);
+      status = native.send(this.id, chunks, ip, port ?? 0, report);
       if (status === 0) return;
     }
     if (callback !== undefined) nextTick(report, status);
@@ -98,7 +98,7 @@ export class UdpHandle {
 
   /** @param {boolean} isPeer */
   endpoint(isPeer) {
-    const endpoint = endpointOf(this.#id, isPeer);
+    const endpoint = endpointOf(this.id, isPeer);
     if (endpoint !== undefined) return endpoint;
     throw errnoError(NO_DESCRIPTOR, isPeer ? 'getpeername' : 'getsockname');
   }
@@ -108,12 +108,12 @@ export class UdpHandle {
    * @param {number} value
    */
   setOption(name, value) {
-    check(SETTERS[name](this.#id, value | 0), name);
+    check(SETTERS[name](this.id, value | 0), name);
   }
 
   /** @param {string} ip */
   setMulticastInterface(ip) {
-    check(native.setMulticastInterface(this.#id, ip), 'setMulticastInterface');
+    check(native.setMulticastInterface(this.id, ip), 'setMulticastInterface');
   }
 
   /**
@@ -124,7 +124,7 @@ export class UdpHandle {
    */
   setMembership(change, group, via, source) {
     const status = native.setMembership(
-      this.#id,
+      this.id,
       change === 'add',
       `${group}`,
       via == null ? undefined : `${via}`,
@@ -146,7 +146,7 @@ export class UdpHandle {
         'Buffer size must be a positive integer',
       );
     }
-    const errno = native.bufferSize(this.#id, side === 'recv', size);
+    const errno = native.bufferSize(this.id, side === 'recv', size);
     if (errno >= 0) return errno;
     throw systemError('ERR_SOCKET_BUFFER_SIZE', 'Could not get or set buffer size', {
       errno,
@@ -157,20 +157,20 @@ export class UdpHandle {
   }
 
   get queuedBytes() {
-    return native.queuedBytes(this.#id);
+    return native.queuedBytes(this.id);
   }
 
   get queuedCount() {
-    return native.queuedCount(this.#id);
+    return native.queuedCount(this.id);
   }
 
   /** @param {boolean} holdsLoop */
   setHoldsLoop(holdsLoop) {
-    setHandleRef(this.#id, holdsLoop);
+    setHandleRef(this.id, holdsLoop);
   }
 
   close() {
-    closeHandle(this.#id, undefined);
+    closeHandle(this.id, undefined);
   }
 
   /** @param {unknown} ip A custom `lookup` may give anything. */

@@ -1,6 +1,7 @@
 // The life of a UDP socket: binding, connecting and closing, and what must wait for them.
 
 import { FastBuffer } from 'gyre:buffer/buffer';
+import { membership } from 'gyre:cluster/membership';
 import { alreadyConnected } from 'gyre:dgram/arguments';
 import { UdpHandle } from 'gyre:dgram/handle';
 import { errnoError } from 'gyre:internal/errno';
@@ -8,7 +9,7 @@ import { codedError } from 'gyre:internal/errors';
 import { requireFunction, requireUint32 } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import { systemLookup, toBlockList } from 'gyre:net/arguments';
-import { blockedError } from 'gyre:net/errors';
+import { addressError, blockedError } from 'gyre:net/errors';
 
 /** @typedef {import('gyre:dgram/arguments').Datagram} Datagram */
 /** @typedef {'no' | 'underway' | 'yes'} Progress */
@@ -29,6 +30,8 @@ export class Link {
   /** @type {(() => void)[] | undefined} */
   #afterBind;
   #closesAfterBind = false;
+  /** @type {(() => void) | undefined} Tells the primary of a cluster that this has closed. */
+  #release;
 
   /**
    * @param {any} socket Gets the events.
@@ -82,13 +85,42 @@ export class Link {
   /**
    * @param {unknown} host
    * @param {number} port
+   * @param {boolean} isExclusive
    */
-  bind(host, port) {
+  bind(host, port, isExclusive) {
     this.#lookUp(host || this.anyAddress, (failure, ip) => {
-      const error = failure ?? attempt(() => this.bindNow(ip, port));
-      if (error === undefined) this.announceListening();
-      else this.#onBindFailed(error);
+      if (failure === undefined && membership.share && !isExclusive && !this.#options.reusePort) {
+        this.share({ address: ip, port });
+      } else {
+        this.#finishBind(failure ?? attempt(() => this.bindNow(ip, port)));
+      }
     });
+  }
+
+  /**
+   * Binds through the primary of a cluster.
+   * @param {{ address: string | null, port: number, fd?: number }} where
+   */
+  share(where) {
+    const { type, reuseAddr, ipv6Only } = this.#options;
+    const place = { ...where, addressType: type, flags: { reuseAddr, ipv6Only } };
+    membership.share?.(this.#socket, place, (status, shared) => {
+      if (this.handle === undefined) {
+        shared?.release();
+        shared?.close();
+      } else if (status < 0) {
+        this.#finishBind(addressError(status, 'bind', where.address, where.port));
+      } else {
+        this.#release = shared.release;
+        this.adopt(shared.fd);
+      }
+    });
+  }
+
+  /** @param {Error | undefined} error */
+  #finishBind(error) {
+    if (error === undefined) this.announceListening();
+    else this.#onBindFailed(error);
   }
 
   /**
@@ -170,6 +202,7 @@ export class Link {
     if (this.#closesAfterBind) return;
     this.running().close();
     this.handle = undefined;
+    this.#release?.();
     nextTick(() => this.#socket.emit('close'));
   }
 

@@ -1,5 +1,6 @@
 // dgram.Socket: the arguments and options of a `Link`.
 
+import { membership } from 'gyre:cluster/membership';
 import { toAddressedDatagram, toConnectedDatagram } from 'gyre:dgram/arguments';
 import { Link } from 'gyre:dgram/link';
 import { channel } from 'gyre:diagnostics/channel';
@@ -25,7 +26,7 @@ const kLink = Symbol('link');
  * @param {any} socket
  * @returns {Link}
  */
-const linkOf = (socket) => socket[kLink];
+export const linkOf = (socket) => socket[kLink];
 
 /** @param {Socket} socket */
 const handleOf = (socket) => linkOf(socket).running();
@@ -68,12 +69,15 @@ export class Socket extends Base {
       typeof first === 'object' && first !== null ? first : { port: first, address: second };
     const port = toPort(options.port || 0);
     if (typeof args.at(-1) === 'function') onceBound(this, args.at(-1));
-    if (Number.isInteger(options.fd) && options.fd > 0) {
-      link.adopt(requireUdpDescriptor(options.fd));
-    } else {
-      link.bound = 'underway';
-      link.bind(options.address, port);
+    const { fd, exclusive } = options;
+    const hasDescriptor = Number.isInteger(fd) && fd > 0;
+    if (hasDescriptor && (membership.share === undefined || exclusive)) {
+      link.adopt(requireUdpDescriptor(fd));
+      return this;
     }
+    link.bound = 'underway';
+    if (hasDescriptor) link.share({ address: null, port: -1, fd });
+    else link.bind(options.address, port, Boolean(exclusive));
     return this;
   }
 

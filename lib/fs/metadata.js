@@ -59,6 +59,9 @@ export function exists(path, onBadPath = undefined) {
   }
 }
 
+/** @param {unknown} value */
+export const isPath = (value) => exists(value).run === native.exists;
+
 let hasWarned = false;
 
 /** @param {any} error */

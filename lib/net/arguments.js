@@ -11,7 +11,10 @@ const kNormalized = Symbol('normalizedArgs');
 
 export const defaults = {
   autoSelectFamily: getOption('no-network-family-autoselection') === undefined,
-  attemptTimeout: 500,
+  attemptTimeout: Math.max(
+    Number(getOption('network-family-autoselection-attempt-timeout')) || 500,
+    SHORTEST_ATTEMPT,
+  ),
 };
 
 /** @param {unknown} value */

@@ -18,6 +18,12 @@ import { TcpHandle } from 'gyre:net/socket_handles';
 
 /** @typedef {{ address: string, family: number }} Candidate */
 
+/** So that what `server.address()` gives can be connected to. */
+const FAMILIES = new Map([
+  ['IPv4', 4],
+  ['IPv6', 6],
+]);
+
 /**
  * One of each family in turn, starting with the resolver's first choice, as RFC 8305 asks.
  * @param {Candidate[]} found
@@ -87,7 +93,7 @@ export class Connector {
       return;
     }
     if (options.lookup != null) requireFunction(options.lookup, 'options.lookup');
-    const { family } = options;
+    const family = FAMILIES.get(options.family) ?? options.family;
     const isEither = family !== 4 && family !== 6;
     const all = (autoSelectFamily ?? defaults.autoSelectFamily) && isEither && !this.#localAddress;
     const hints = options.hints || (isEither ? ADDRCONFIG : 0);

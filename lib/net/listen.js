@@ -11,12 +11,13 @@ const DEFAULT_BACKLOG = 511;
  * @template {TcpHandle | UnixHandle} T
  * @param {T} handle
  * @param {number} bindStatus
- * @param {number} backlog
+ * @param {number | null} backlog
  * @param {string | null} [address]
  * @param {number} [port]
  */
 export function startListening(handle, bindStatus, backlog, address, port) {
-  const status = bindStatus < 0 ? bindStatus : handle.listen(backlog | 0 || DEFAULT_BACKLOG);
+  const isOver = bindStatus < 0 || backlog === null;
+  const status = isOver ? bindStatus : handle.listen(backlog | 0 || DEFAULT_BACKLOG);
   if (status === 0) return handle;
   handle.close();
   return listenError(status, address, port);
@@ -25,11 +26,11 @@ export function startListening(handle, bindStatus, backlog, address, port) {
 /**
  * @param {string | undefined} address Without one, every address of both families.
  * @param {number} port
- * @param {number} backlog
+ * @param {number | null} backlog
  * @param {object} options
  * @returns {TcpHandle | Error}
  */
-export function listenOnPort(address, port, backlog, options) {
+function listenOnPort(address, port, backlog, options) {
   const handle = TcpHandle.open(true);
   const ip = address ?? '::';
   const result = startListening(handle, handle.bind(ip, port, options), backlog, ip, port);
@@ -40,10 +41,10 @@ export function listenOnPort(address, port, backlog, options) {
 
 /**
  * @param {string} path
- * @param {number} backlog
+ * @param {number | null} backlog
  * @param {{ readableAll?: unknown, writableAll?: unknown }} options
  */
-export function listenOnPath(path, backlog, { readableAll, writableAll }) {
+function listenOnPath(path, backlog, { readableAll, writableAll }) {
   const handle = UnixHandle.open(true);
   let status = handle.bind(path);
   if (status === 0 && (readableAll === true || writableAll === true)) {
@@ -54,11 +55,21 @@ export function listenOnPath(path, backlog, { readableAll, writableAll }) {
 
 /**
  * @param {number} fd
- * @param {number} backlog
+ * @param {number | null} backlog
  */
-export function listenOnDescriptor(fd, backlog) {
+function listenOnDescriptor(fd, backlog) {
   const type = fd === (fd | 0) ? descriptorType(fd) : undefined;
   if (type !== 'tcp' && type !== 'pipe') return listenError(INVALID, null);
   const handle = (type === 'tcp' ? TcpHandle : UnixHandle).open(true);
   return startListening(handle, handle.adopt(fd), backlog, null);
+}
+
+/**
+ * @param {import('gyre:cluster/membership').Place} place
+ * @param {number | null} backlog Null only to bind, for other processes to listen.
+ */
+export function listenAt({ addressType, address, port, fd, flags = {} }, backlog) {
+  if (fd !== undefined) return listenOnDescriptor(fd, backlog);
+  if (addressType === -1) return listenOnPath(`${address}`, backlog, flags);
+  return listenOnPort(address ?? undefined, port, backlog, flags);
 }

@@ -1,5 +1,6 @@
 // net.Server.
 
+import { membership } from 'gyre:cluster/membership';
 import { channel } from 'gyre:diagnostics/channel';
 import { captureRejectionSymbol, EventEmitter } from 'gyre:events/emitter';
 import { addAbortListener } from 'gyre:events/listeners';
@@ -11,8 +12,9 @@ import { nextTick } from 'gyre:loop/ticks';
 import { announceSocket } from 'gyre:native/net';
 import { isPath, normalizeArguments, systemLookup, toBlockList } from 'gyre:net/arguments';
 import { unwrapHandle } from 'gyre:net/bound_socket';
+import { addressError } from 'gyre:net/errors';
 import { toPort } from 'gyre:net/ip';
-import { listenOnDescriptor, listenOnPath, listenOnPort, startListening } from 'gyre:net/listen';
+import { listenAt, startListening } from 'gyre:net/listen';
 import { Socket } from 'gyre:net/socket';
 import { TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
 import { keepAliveDelayOf, stateOf } from 'gyre:net/socket_state';
@@ -66,7 +68,7 @@ export class Server extends Base {
       this._pipeName = source instanceof UnixHandle ? source.path : undefined;
       serve(this, startListening(source, 0, backlog, null));
     } else if (typeof source.fd === 'number' && source.fd >= 0) {
-      serve(this, listenOnDescriptor(source.fd, backlog));
+      open(this, { addressType: -1, address: null, port: -1, fd: source.fd }, backlog, options);
     } else if (typeof port === 'number' || typeof port === 'string') {
       listenOnHost(this, toPort(port, 'options.port'), backlog, options);
     } else if (options.path && isPath(options.path)) {
@@ -76,7 +78,7 @@ export class Server extends Base {
         throw invalidArgValue('options', options, reason);
       }
       this._pipeName = options.path;
-      serve(this, listenOnPath(options.path, backlog, options));
+      open(this, { addressType: -1, address: options.path, port: -1 }, backlog, options);
     } else if ('port' in options || 'path' in options) {
       throw invalidArgValue('options', options);
     } else {
@@ -91,7 +93,7 @@ export class Server extends Base {
 
   /** @param {(error: null, count: number) => void} callback */
   getConnections(callback) {
-    nextTick(callback, null, this._connections);
+    nextTick(callback, null, this._connections + this._sentConnections);
     return this;
   }
 
@@ -103,6 +105,7 @@ export class Server extends Base {
         codedError(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.');
       this.once('close', this._handle ? callback : () => callback(notRunning()));
     }
+    this._handle?.release?.();
     this._handle?.close();
     /** @type {any} */
     this._handle = null;
@@ -111,7 +114,8 @@ export class Server extends Base {
   }
 
   _emitCloseIfDrained() {
-    if (!this._handle && this._connections === 0) nextTick(() => this.emit('close'));
+    if (this._handle || this._connections > 0 || this._sentConnections > 0) return;
+    nextTick(() => this.emit('close'));
   }
 
   ref() {
@@ -152,6 +156,7 @@ function setUp(server, first, second) {
   const { highWaterMark } = options;
   if (highWaterMark !== undefined) requireNumber(highWaterMark, 'options.highWaterMark');
   server._connections = 0;
+  server._sentConnections = 0;
   server._handle = null;
   server._unref = false;
   server._listeningId = 1;
@@ -184,15 +189,11 @@ function closeOnAbort(server, signal) {
  * @param {any} options
  */
 function listenOnHost(server, port, backlog, options) {
-  /** @param {string} [address] */
-  const listenOn = (address) => {
-    const handle = listenOnPort(address, port, backlog, options);
-    const local = handle instanceof Error ? undefined : handle.localEndpoint();
-    if (local) server._connectionKey = `${local.family.at(-1)}:${local.address}:${port}`;
-    serve(server, handle);
-  };
+  /** @param {string | null} address */
+  const listenOn = (address) =>
+    open(server, { addressType: address?.includes(':') ? 6 : 4, address, port }, backlog, options);
   if (!options.host) {
-    listenOn();
+    listenOn(null);
     return;
   }
   announceSocket();
@@ -208,6 +209,40 @@ function listenOnHost(server, port, backlog, options) {
     listenOn(address);
   };
   systemLookup()(options.host, { all: true }, onFound);
+}
+
+/**
+ * @param {Server} server
+ * @param {import('gyre:cluster/membership').Place} where
+ * @param {number} backlog
+ * @param {any} options
+ */
+function open(server, where, backlog, options) {
+  const { exclusive, ipv6Only, reusePort, readableAll, writableAll } = options;
+  const place = { ...where, backlog, flags: { ipv6Only, reusePort, readableAll, writableAll } };
+  /** @param {TcpHandle | UnixHandle | Error} handle */
+  const finish = (handle) => {
+    const local = handle instanceof TcpHandle ? handle.localEndpoint() : undefined;
+    if (local) server._connectionKey = `${local.family.at(-1)}:${local.address}:${place.port}`;
+    serve(server, handle);
+  };
+  if (membership.share === undefined || exclusive || reusePort === true) {
+    finish(listenAt(place, backlog));
+    return;
+  }
+  const id = server._listeningId;
+  membership.share(server, place, (status, handle) => {
+    if (id !== server._listeningId) {
+      handle?.release();
+      handle?.close();
+    } else if (status < 0) {
+      finish(addressError(status, 'bind', place.address, place.port));
+    } else {
+      const result = startListening(handle, 0, backlog, place.address, place.port);
+      if (result instanceof Error) handle.release();
+      finish(result);
+    }
+  });
 }
 
 /**

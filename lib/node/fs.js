@@ -44,6 +44,8 @@ const functions = {
   close: (fd, callback = throwIfFailed) => closeThen(fd, callback),
   exists(path, callback) {
     requireFunction(callback, 'cb');
+    // A path that cannot name a file is answered at once.
+    if (!loadBuiltin('gyre:fs/metadata').isPath(path)) return callback(false);
     existsThen(path, (/** @type {null} */ _error, /** @type {boolean} */ isThere) =>
       callback(isThere),
     );

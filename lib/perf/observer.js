@@ -2,6 +2,7 @@
 //
 // PerformanceObserver. Entries reach it in batches, from an immediate.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import {
   illegalConstructor,
   invalidArgType,
@@ -17,7 +18,7 @@ import { customInspect, defineInterface, inspectFields } from 'gyre:web/interfac
 
 /** @import { PerformanceEntry } from 'gyre:perf/entries' */
 
-const SUPPORTED_TYPES = Object.freeze(['function', 'mark', 'measure', 'resource']);
+const SUPPORTED_TYPES = Object.freeze(['function', 'mark', 'measure', 'net', 'resource']);
 
 export class PerformanceObserverEntryList {
   #entries;
@@ -128,6 +129,7 @@ export class PerformanceObserver {
       this.#types.add(type);
       if (buffered) for (const entry of findEntries(undefined, type)) this.#receive(entry);
     }
+    if (this.#types.has('net')) loadBuiltin('gyre:perf/connections').timeConnections();
     entryListeners.add(this.#receive);
   }
 

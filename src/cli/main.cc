@@ -25,6 +25,8 @@ constexpr int kUsageExitCode = 9;
 void PrepareProcess() {
   // A write to a closed pipe is then an error that the script can handle.
   (void)std::signal(SIGPIPE, SIG_IGN);
+  // And so is one past the limit on the size of files.
+  (void)std::signal(SIGXFSZ, SIG_IGN);
   // The usual soft limit, 1024 descriptors, is there for select(), and too few for a server.
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
     files.rlim_cur = files.rlim_max;

@@ -83,6 +83,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "verbatim|ipv4first|ipv6first"},
   {"Network", "no-network-family-autoselection", "", kNone, "", kLibrary,
    "Connect only to the first address of a host"},
+  {"Network", "network-family-autoselection-attempt-timeout", "", kRequired, "MS", kLibrary,
+   "Try the next address of a host after this long (default: 500)"},
   {"Network", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
    "Refuse a message whose head is larger (default: 16384)"},
 

@@ -15,6 +15,7 @@ void DefineEsModules(Module& module);
 void DefineFs(Module& module);
 void DefineFsConstants(Module& module);
 void DefineHttp(Module& module);
+void DefineIpc(Module& module);
 void DefineLookup(Module& module);
 void DefineLoop(Module& module);
 void DefineMessaging(Module& module);
@@ -55,6 +56,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/fs", DefineFs);
   add("gyre:native/fs_constants", DefineFsConstants);
   add("gyre:native/http", DefineHttp);
+  add("gyre:native/ipc", DefineIpc);
   add("gyre:native/lookup", DefineLookup);
   add("gyre:native/loop", DefineLoop);
   add("gyre:native/messaging", DefineMessaging);

@@ -4,9 +4,6 @@
 export const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'TLSSocket Server createServer connect',
-  cluster: `
-    Worker workers{} settings{} schedulingPolicy{} setupPrimary setupMaster fork disconnect on
-    once`,
   domain: 'Domain createDomain create',
   http2: `
     connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
@@ -37,7 +34,6 @@ export const CALLABLE = ['test'];
 
 /** @type {Record<string, object | undefined>} What is true without the module. */
 export const FACTS = {
-  cluster: { isPrimary: true, isMaster: true, isWorker: false, SCHED_NONE: 1, SCHED_RR: 2 },
   domain: { active: null },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
