@@ -50,6 +50,8 @@ cxxopts::Options MakeParser() {
 struct Split {
   std::vector<std::string> options;
   std::vector<std::string> exec_argv;
+  std::vector<std::string> paths;  // Operands of `--conform` that come before `end`.
+  bool is_conform = false;
   std::size_t end = 1;
   bool has_bare_print = false;
 };
@@ -77,6 +79,11 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
   Split split;
   while (split.end < argv.size()) {
     const std::string& word = argv[split.end];
+    if (split.is_conform && !word.starts_with('-')) {
+      split.paths.push_back(argv[split.end++]);
+      continue;
+    }
+    split.is_conform |= word == "--conform";
     if (!word.starts_with('-') || word == "-" || word == "--") break;
     const std::size_t first = split.end++;
     // Node's spellings of -p.
@@ -116,7 +123,8 @@ UsageResult<CommandLine> CommandLine::Parse(std::span<const std::string> argv) {
   line.exec_argv_ = split->exec_argv;
   line.has_bare_print_ = split->has_bare_print;
   const bool has_separator = split->end < argv.size() && argv[split->end] == "--";
-  line.operands_.assign_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
+  line.operands_ = split->paths;
+  line.operands_.append_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
   if (split->options.empty()) return line;
 
   std::vector<const char*> words{line.argv0_.c_str()};
@@ -153,6 +161,14 @@ std::optional<std::string> CommandLine::Get(std::string_view name) const {
     if (given_name == name) return value;
   }
   return std::nullopt;
+}
+
+std::vector<std::string> CommandLine::GetAll(std::string_view name) const {
+  std::vector<std::string> values;
+  for (const auto& [given_name, value] : given_) {
+    if (given_name == name) values.push_back(value);
+  }
+  return values;
 }
 
 UsageResult<int> CommandLine::GetCount(std::string_view name, int fallback) const {

@@ -16,7 +16,8 @@ namespace gyre {
 template <class T>
 using UsageResult = std::expected<T, std::string>;
 
-// `gyre [options] operands...`. Everything from the first operand on is left as it is.
+// `gyre [options] operands...`. Everything from the first operand on is left as it is, but
+// after `--conform`, whose operands are all paths.
 class CommandLine {
  public:
   static UsageResult<CommandLine> Parse(std::span<const std::string> argv);
@@ -25,6 +26,7 @@ class CommandLine {
   [[nodiscard]] bool Has(std::string_view name) const { return Get(name).has_value(); }
   // The last value given. Empty text for an optional value that was left out.
   [[nodiscard]] std::optional<std::string> Get(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> GetAll(std::string_view name) const;
   // A whole number that is not negative, or `fallback` without the option.
   [[nodiscard]] UsageResult<int> GetCount(std::string_view name, int fallback) const;
   [[nodiscard]] UsageResult<int> GetPositive(std::string_view name, int fallback) const;

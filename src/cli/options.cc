@@ -58,6 +58,9 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Conformance", "conform", "", kNone, "", kTool,
    "Run the scripts and folders that follow against the expected files beside them (NAME.out, or "
    "NAME.phase.out and NAME.node.out: stdout, then a line `exit N`)"},
+  {"Conformance", "suite", "", kRequired, "NAME", kTool,
+   "Run an outside suite instead: node. The paths are its checkout, then any files or folders in it"},
+  {"Conformance", "list", "", kRequired, "FILE", kTool, "Take more paths from FILE, one a line"},
   {"Conformance", "jobs", "", kRequired, "N", kTool,
    "Run N scripts at a time (default: one for each core)"},
   {"Conformance", "repeat", "", kRequired, "N", kTool, "Run each case N times"},

@@ -1,22 +1,27 @@
-// `gyre --conform`: runs scripts against the expected files beside them.
+// `gyre --conform`: runs the cases of a suite and reports on them.
 
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "src/conform/runner.h"
+#include "src/conform/starter.h"
+#include "src/conform/suite.h"
 #include "src/launch/launch.h"
-#include "src/rerun/child_pool.h"
 
 namespace gyre {
 
 struct ConformPlan {
-  std::vector<std::string> paths;
+  const SuiteKind* suite = nullptr;  // Null for scripts with expected files.
+  std::vector<std::string> paths;    // For a suite, the checkout and then paths in it.
+  std::vector<std::string> list_files;
   std::vector<Ordering> orderings{Ordering::kPhase, Ordering::kNode};
+  std::vector<std::string> against;
   Launch launch;  // What each case starts from.
-  ChildLimits limits;
-  int jobs = 1;
-  int repeat = 1;
+  LaunchParser parse_launch;
+  RunSettings settings;
 };
 
 // Prints the report and returns the exit code. V8 must not have been started.

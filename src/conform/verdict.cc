@@ -14,30 +14,7 @@ using End = ChildResult::End;
 
 constexpr std::size_t kMaxLines = 60;
 constexpr std::size_t kMaxLineSize = 2000;
-
-// A signal counts as it does in a shell. A run that was cut short has no outcome.
-std::optional<Outcome> OutcomeOf(const ChildResult& run) {
-  if (run.end == End::kExited) return Outcome{.out = run.out, .exit_code = run.code};
-  if (run.end == End::kSignaled) return Outcome{.out = run.out, .exit_code = 128 + run.code};
-  return std::nullopt;
-}
-
-// Control characters are spelled out: they would hide a difference, or command the terminal.
-std::string Visible(std::string_view line) {
-  constexpr std::string_view kHexDigits = "0123456789abcdef";
-  std::string shown;
-  for (const unsigned char byte : line.substr(0, kMaxLineSize)) {
-    if (byte >= ' ' || byte == '\t') {
-      shown += static_cast<char>(byte);
-    } else {
-      shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
-    }
-  }
-  if (line.size() > kMaxLineSize) return shown + "...";
-  // A last space would hide one too, unless it only follows a diff's sign.
-  if (shown.size() > 2 && shown.ends_with(' ')) shown.replace(shown.size() - 1, 1, "\\x20");
-  return shown;
-}
+constexpr std::size_t kMaxReasonSize = 160;
 
 std::string Section(const std::string& title, const auto& lines) {
   std::string text = "  " + title + "\n";
@@ -54,6 +31,42 @@ std::vector<std::string> ShortestDiff(std::span<const Outcome> allowed, std::str
 }
 
 }  // namespace
+
+std::optional<Outcome> OutcomeOf(const ChildResult& run) {
+  if (run.end == End::kExited) return Outcome{.out = run.out, .exit_code = run.code};
+  if (run.end == End::kSignaled) return Outcome{.out = run.out, .exit_code = 128 + run.code};
+  return std::nullopt;
+}
+
+std::string Visible(std::string_view line) {
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  std::string shown;
+  for (const unsigned char byte : line.substr(0, kMaxLineSize)) {
+    if (byte >= ' ' || byte == '\t') {
+      shown += static_cast<char>(byte);
+    } else {
+      shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
+    }
+  }
+  if (line.size() > kMaxLineSize) return shown + "...";
+  // A last space would hide one too, unless it only follows a diff's sign.
+  if (shown.size() > 2 && shown.ends_with(' ')) shown.replace(shown.size() - 1, 1, "\\x20");
+  return shown;
+}
+
+Verdict FailedRun(const ChildResult& run) {
+  const std::vector<std::string_view> errors = SplitLines(run.err);
+  const auto telling = std::ranges::find_if(errors, [](std::string_view line) {
+    const std::string_view first_word = line.substr(0, line.find_first_of(" :"));
+    return first_word.ends_with("Error") || first_word == "gyre";
+  });
+  std::string details = "  The script " + run.DescribeEnd() + ".\n";
+  if (!run.out.empty()) details += Section("stdout:", SplitLines(run.out));
+  if (!run.err.empty()) details += Section("stderr:", errors);
+  return Verdict::Failed(
+      telling == errors.end() ? run.DescribeEnd() : Visible(telling->substr(0, kMaxReasonSize)),
+      details);
+}
 
 bool Passes(const ChildResult& run, std::span<const Outcome> allowed) {
   const std::optional<Outcome> actual = OutcomeOf(run);

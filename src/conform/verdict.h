@@ -2,13 +2,25 @@
 
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "src/conform/expectation.h"
+#include "src/conform/suite.h"
 #include "src/rerun/child_pool.h"
 
 namespace gyre {
+
+// A signal counts as it does in a shell. A run that was cut short has no outcome.
+std::optional<Outcome> OutcomeOf(const ChildResult& run);
+
+// Spells out control characters, which would hide a difference or command the terminal.
+std::string Visible(std::string_view line);
+
+// A failure that shows how the run ended and what it printed.
+Verdict FailedRun(const ChildResult& run);
 
 bool Passes(const ChildResult& run, std::span<const Outcome> allowed);
 

@@ -1,8 +1,11 @@
 #include "src/launch/launch.h"
 
 #include <sys/mman.h>
+#include <v8-initialization.h>
 
+#include <array>
 #include <charconv>
+#include <memory>
 #include <ranges>
 #include <utility>
 
@@ -38,6 +41,33 @@ Runtime& StartRuntimeForForks(const Launch& launch) {
 
 void ResumeInFork(Runtime& runtime) {
   if (const int status = uv_loop_fork(runtime.loop().uv()); status < 0) Panic(uv_strerror(status));
+  uv_update_time(runtime.loop().uv());
+  // The script's clock counts from when the driver was made.
+  Driver* const driver = &runtime.loop().driver();
+  std::destroy_at(driver);
+  std::construct_at(driver, runtime.loop());
+}
+
+// V8 has no call to seed its generator again, so each of its two uses is seen to.
+void ReseedInFork(Runtime& runtime) {
+  std::array<std::uint32_t, 2> entropy{};
+  if (const int status = uv_random(nullptr, nullptr, entropy.data(), sizeof entropy, 0, nullptr)) {
+    Panic(uv_strerror(status));
+  }
+  v8::Isolate* const isolate = runtime.isolate();
+  const v8::HandleScope handles(isolate);
+  const v8::Local<v8::Context> context = runtime.context();
+
+  // A context's first `Math.random` takes its seed from this flag, unless that is 0.
+  v8::V8::SetFlagsFromString(("--random-seed=" + std::to_string((entropy[0] / 2) | 1U)).c_str());
+  const auto math = context->Global()->Get(context, Name(isolate, "Math")).ToLocalChecked();
+  const auto random = math.As<v8::Object>()->Get(context, Name(isolate, "random")).ToLocalChecked();
+  random.As<v8::Function>()->Call(context, math, 0, nullptr).ToLocalChecked();
+  v8::V8::SetFlagsFromString("--random-seed=0");
+
+  // Later contexts take theirs from the isolate's generator, which each symbol's hash moves on.
+  constexpr std::uint32_t kMostSteps = 1024;
+  for (std::uint32_t steps = entropy[1] % kMostSteps; steps > 0; --steps) v8::Symbol::New(isolate);
 }
 
 void RunScript(Runtime& runtime, Launch launch) {

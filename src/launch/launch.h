@@ -52,6 +52,8 @@ Runtime& StartRuntime(const Launch& launch);
 // JavaScript until its last fork. Each child calls `ResumeInFork` before anything else.
 Runtime& StartRuntimeForForks(const Launch& launch);
 void ResumeInFork(Runtime& runtime);
+// Without this, `Math.random` gives every fork the same numbers.
+void ReseedInFork(Runtime& runtime);
 
 // Ends the process with the script's exit code.
 [[noreturn]] void RunScript(Runtime& runtime, Launch launch);

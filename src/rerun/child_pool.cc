@@ -50,7 +50,7 @@ class ChildPool::Child {
  public:
   Child(ChildLimits limits, Done done)
       : max_output_(limits.max_output),
-        deadline_(Clock::now() + limits.timeout),
+        deadline_(start_ + limits.timeout),
         done_(std::move(done)) {}
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -102,6 +102,7 @@ class ChildPool::Child {
   }
 
   void Report() {
+    result_.time = Clock::now() - start_;
     result_.out = std::move(streams_[kOut].text);
     result_.err = std::move(streams_[kErr].text);
     result_.report = std::move(streams_[kReport].text);
@@ -151,6 +152,7 @@ class ChildPool::Child {
   }
 
   std::size_t max_output_;
+  Clock::time_point start_ = Clock::now();
   Clock::time_point deadline_;
   Done done_;
   pid_t pid_ = 0;
@@ -174,7 +176,8 @@ std::string ChildResult::DescribeEnd() const {
   std::unreachable();
 }
 
-ChildPool::ChildPool(int jobs) : jobs_(std::max(jobs, 1)) {}
+ChildPool::ChildPool(int jobs, std::function<void()> on_interrupt)
+    : jobs_(std::max(jobs, 1)), on_interrupt_(std::move(on_interrupt)) {}
 
 ChildPool::~ChildPool() = default;
 
@@ -222,6 +225,7 @@ void ChildPool::WaitForEvents() {
 
   if (const std::optional<int> signal = signals_.TakeStopRequest()) {
     children_.clear();
+    on_interrupt_();
     signals_.Stop();
     (void)std::raise(*signal);
     _exit(128 + *signal);  // The signal was blocked when this process started.

@@ -27,6 +27,7 @@ struct ChildResult {
   std::string out = {};
   std::string err = {};
   std::string report = {};
+  std::chrono::duration<double> time = {};
 
   // As in "exited with 1" or "timed out".
   [[nodiscard]] std::string DescribeEnd() const;
@@ -43,7 +44,8 @@ class ChildPool {
   // Runs in this process, from `WaitForOne`. It may call `Start`.
   using Done = std::move_only_function<void(ChildResult)>;
 
-  explicit ChildPool(int jobs);
+  // `on_interrupt` runs on Ctrl-C, between the end of the children and that of this process.
+  explicit ChildPool(int jobs, std::function<void()> on_interrupt = [] {});
   ChildPool(const ChildPool&) = delete;
   ChildPool& operator=(const ChildPool&) = delete;
   // Kills the children that are left, and does not report them.
@@ -64,6 +66,7 @@ class ChildPool {
   void WaitForEvents();
 
   std::size_t jobs_;
+  std::function<void()> on_interrupt_;
   SignalWatch signals_;
   std::vector<std::unique_ptr<Child>> children_;
 };

@@ -94,7 +94,7 @@ TEST_F(CommandLineTest, EachOptionIsUniqueAndInTheHelp) {
 TEST_F(CommandLineTest, ConformTakesPathsAndKeepsThemFromTheScripts) {
   const ConformPlan plan = PlanOf({"gyre", "--conform", "--jobs=3", "a", "b"}).value();
   EXPECT_EQ(plan.paths, (Words{"a", "b"}));
-  EXPECT_EQ(plan.jobs, 3);
+  EXPECT_EQ(plan.settings.jobs, 3);
   EXPECT_EQ(plan.launch.arguments, Words{});
   EXPECT_EQ(plan.launch.exec_argv, Words{});
   EXPECT_EQ(PlanOf({"gyre", "--conform", "--repeat=0", "a"}).error(),

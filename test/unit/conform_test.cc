@@ -7,11 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "src/conform/cases.h"
 #include "src/conform/diff.h"
 #include "src/conform/expectation.h"
+#include "src/conform/script_suite.h"
 #include "src/conform/verdict.h"
-#include "src/launch/launch.h"
 #include "test/unit/temp_folder.h"
 
 namespace gyre {
@@ -111,13 +110,13 @@ class CasesTest : public testing::Test {
  protected:
   // Each case as "script ordering expected_file", or else the error.
   Lines Find(const std::string& name) {
-    const auto cases = FindCases(Lines{folder / name}, {{Ordering::kPhase, Ordering::kNode}});
+    const auto cases = OpenScriptSuite({.paths = {folder / name}})->ListCases();
     if (!cases) return {cases.error().code};
     const std::size_t prefix = (folder / "").size();
     Lines found;
     for (const Case& one : *cases) {
-      found.push_back(one.script.substr(prefix) + " " + std::string(NameOf(one.ordering)) + " " +
-                      one.expected_file.substr(prefix));
+      found.push_back(one.name.substr(prefix) + " " + one.variant + " " +
+                      FindExpectedFile(one).value_or("").substr(prefix));
     }
     return found;
   }
@@ -144,8 +143,8 @@ TEST_F(CasesTest, DescendsButNotIntoPackagesOrLinks) {
 TEST_F(CasesTest, AScriptWithNoExpectedFileIsAFixtureUnlessNamed) {
   Create({"fixture.cjs", "notes.txt", "notes.out"});
   EXPECT_EQ(Find(""), Lines{});
-  EXPECT_EQ(Find("fixture.cjs"), Lines{"ERR_NOT_A_CASE"});
-  EXPECT_EQ(Find("notes.txt"), Lines{"ERR_NOT_A_CASE"});
+  EXPECT_EQ(Find("fixture.cjs"), Lines{"ERR_CONFORM"});
+  EXPECT_EQ(Find("notes.txt"), Lines{"ERR_CONFORM"});
   EXPECT_EQ(Find("missing.js"), Lines{"ENOENT"});
 }
 
