@@ -1,7 +1,6 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { DESCRIPTOR_OPERATIONS, loaderOf, PATH_OPERATIONS } from 'gyre:fs/operations';
 import { blockingForm, callbackForm, runNow } from 'gyre:fs/plan';
-import { notImplemented } from 'gyre:internal/errors';
 import { customPromisify, promisifiedNames } from 'gyre:internal/promisify';
 import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { requireFunction } from 'gyre:internal/validate';
@@ -64,9 +63,6 @@ const functions = {
   unwatchFile: (path, listener) => loadBuiltin('gyre:fs/watch_file').unwatchFile(path, listener),
   openAsBlob: (path, options) => Promise.resolve(functions.openAsBlobSync(path, options)),
   openAsBlobSync: (path, options) => loadBuiltin('gyre:fs/blob').openAsBlob(path, options),
-  Utf8Stream: function Utf8Stream() {
-    throw notImplemented('fs.Utf8Stream');
-  },
   _toUnixTimestamp: (time, name) => loadBuiltin('gyre:fs/metadata').toSeconds(time, name),
 };
 
@@ -77,6 +73,7 @@ defineLazy(fs, 'constants', () => loadBuiltin('gyre:fs/constants').constants);
 defineLazy(fs, 'Dirent', () => loadBuiltin('gyre:fs/dirent').Dirent);
 defineLazy(fs, 'Stats', () => loadBuiltin('gyre:fs/stats').deprecatedStats());
 defineLazy(fs, 'Dir', () => loadBuiltin('gyre:fs/dir').Dir);
+defineLazy(fs, 'Utf8Stream', () => loadBuiltin('gyre:fs/utf8_stream').Utf8Stream);
 defineLazy(fs, 'promises', () => loadBuiltin('gyre:node/fs/promises').default);
 for (const name of /** @type {const} */ (['ReadStream', 'WriteStream'])) {
   defineLazy(fs, name, () => streams()[name]);
