@@ -1,6 +1,11 @@
-// Kinds of property that plain assignment cannot make.
+// Reading properties, and making the kinds that plain assignment cannot.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+
+// Taken in the snapshot, for `inspect`: a script that spies on one of these may log from its spy.
+export const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn } = Object;
+export const { is: isSame, keys: enumerableKeys } = Object;
+export const { apply, ownKeys } = Reflect;
 
 /**
  * The descriptor, made deaf to a `get` or a `value` that a script has put on `Object.prototype`.

@@ -1,5 +1,6 @@
 // What a value really is, whatever its prototype or `Symbol.toStringTag` claims.
 
+import { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } from 'gyre:internal/properties';
 import { kindIndex, kindNames } from 'gyre:native/values';
 
 export { isAsyncFunction, isGeneratorFunction, isProxy } from 'gyre:native/values';
@@ -24,14 +25,14 @@ export const isObject = (value) => typeof value === 'object' && value !== null;
  * @returns {(receiver: unknown) => any}
  */
 export function builtinGetter(prototype, key) {
-  const { get } = /** @type {any} */ (Object.getOwnPropertyDescriptor(prototype, key));
+  const { get } = /** @type {any} */ (getOwnPropertyDescriptor(prototype, key));
   return Function.prototype.call.bind(get);
 }
 
 /** @type {(value: any) => boolean} Unlike `instanceof`, it runs no `Symbol.hasInstance`. */
 export const inheritsError = Object.prototype.isPrototypeOf.bind(Error.prototype);
 
-export const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
+export const TypedArrayPrototype = getPrototypeOf(Uint8Array.prototype);
 /** Such as "Uint8Array"; undefined for a value that is no typed array. */
 export const typedArrayName = builtinGetter(TypedArrayPrototype, Symbol.toStringTag);
 
@@ -66,7 +67,7 @@ export const isError = (value) => isNativeError(value) || inheritsError(value);
 /** @param {unknown} value */
 export const isModuleNamespaceObject = (value) => kindOf(value) === 'Module';
 /** @param {unknown} value */
-export const isBoxedPrimitive = (value) => Object.hasOwn(BOXES, kindOf(value));
+export const isBoxedPrimitive = (value) => hasOwn(BOXES, kindOf(value));
 
 /**
  * The primitive inside a `Number`, `String`, `Boolean`, `BigInt` or `Symbol` object.

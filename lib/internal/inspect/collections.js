@@ -3,6 +3,7 @@
 import { noteOmitted } from 'gyre:internal/inspect/elements';
 import { layOut } from 'gyre:internal/inspect/layout';
 import { counted } from 'gyre:internal/inspect/literals';
+import { ownKeys } from 'gyre:internal/properties';
 import { builtinGetter, TypedArrayPrototype } from 'gyre:internal/types';
 import { openPromise, previewEntries } from 'gyre:native/values';
 
@@ -153,9 +154,7 @@ export function showPromise(inspector, promise, level) {
 
 /** @type {Items} */
 export function showExports(inspector, namespace, level) {
-  const keys = Reflect.ownKeys(namespace).filter(
-    (key) => inspector.showHidden || typeof key === 'string',
-  );
+  const keys = ownKeys(namespace).filter((key) => inspector.showHidden || typeof key === 'string');
   return keys.map((key) => {
     try {
       namespace[key];

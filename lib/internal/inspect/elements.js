@@ -1,6 +1,7 @@
 // The elements of an array, holes and all.
 
 import { counted } from 'gyre:internal/inspect/literals';
+import { enumerableKeys, getOwnPropertyDescriptor, hasOwn } from 'gyre:internal/properties';
 
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
 
@@ -12,9 +13,7 @@ const { __lookupGetter__: lookUpGetter } = /** @type {any} */ (Object.prototype)
  * @param {number} index
  */
 const plainValue = (array, index) =>
-  Object.hasOwn(array, index) && lookUpGetter.call(array, index) === undefined
-    ? array[index]
-    : undefined;
+  hasOwn(array, index) && lookUpGetter.call(array, index) === undefined ? array[index] : undefined;
 
 /**
  * Ends a list of entries with a note of how many were left out, if any were.
@@ -32,7 +31,7 @@ export function noteOmitted(entries, omitted) {
  * @returns {(hole: number) => number} To be called with rising indices.
  */
 function elementFinder(array) {
-  const keys = Object.keys(array);
+  const keys = enumerableKeys(array);
   let position = 0;
   return (hole) => {
     for (; position < keys.length && /^(0|[1-9]\d*)$/.test(keys[position]); position++) {
@@ -59,7 +58,7 @@ export function showElements(inspector, array, level) {
       index++;
       continue;
     }
-    const property = Object.getOwnPropertyDescriptor(array, index);
+    const property = getOwnPropertyDescriptor(array, index);
     if (property !== undefined) {
       entries.push(inspector.showSlot(property, array, level));
       index++;

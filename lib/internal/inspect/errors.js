@@ -3,6 +3,7 @@
 import { colorFrame, foldRepeats, foldShared } from 'gyre:internal/inspect/frames';
 import { indentLines, newline } from 'gyre:internal/inspect/layout';
 import { titleOf } from 'gyre:internal/inspect/names';
+import { hasOwn } from 'gyre:internal/properties';
 import { isError } from 'gyre:internal/types';
 
 /** @typedef {import('gyre:internal/inspect/inspector').Inspector} Inspector */
@@ -61,7 +62,7 @@ function chooseKeys({ object: error, keys }, stack, showHidden) {
     if (typeof value !== 'string' || stack.includes(value)) keys.splice(keys.indexOf(key), 1);
   }
   for (const key of ['cause', 'errors', 'error', 'suppressed']) {
-    if (keys.includes(key) || !Object.hasOwn(error, key)) continue;
+    if (keys.includes(key) || !hasOwn(error, key)) continue;
     if (key !== 'errors' || Array.isArray(read(error, key))) keys.push(key);
   }
 }

@@ -12,6 +12,14 @@ import {
   separateDigits,
 } from 'gyre:internal/inspect/literals';
 import { getStringWidth } from 'gyre:internal/inspect/width';
+import {
+  enumerableKeys,
+  getOwnPropertyDescriptor,
+  getOwnPropertySymbols,
+  getPrototypeOf,
+  hasOwn,
+  isSame,
+} from 'gyre:internal/properties';
 import { isProxy, nonIndexKeys } from 'gyre:native/values';
 
 /** @typedef {import('gyre:internal/inspect/inspect').InspectOptions} InspectOptions */
@@ -36,7 +44,6 @@ const NOTABLE_LENGTH = 1024;
 const MAX_CACHED_KEY_LENGTH = 40;
 const MAX_CACHED_LABELS = 1000;
 
-const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn } = Object;
 const { isArray } = Array;
 const ObjectPrototype = Object.prototype;
 const ArrayPrototype = Array.prototype;
@@ -94,7 +101,7 @@ export class Inspector {
       case 'string':
         return this.showString(value);
       case 'number':
-        return this.stylize(Object.is(value, -0) ? '-0' : this.#numeral(value), 'number');
+        return this.stylize(isSame(value, -0) ? '-0' : this.#numeral(value), 'number');
       case 'bigint':
         return this.stylize(`${this.#numeral(value)}n`, 'bigint');
       case 'object':
@@ -165,7 +172,7 @@ export class Inspector {
       return this.fill(object, outline, level);
     }
     if (getOwnPropertySymbols(object).length > 0) return undefined;
-    const keys = Object.keys(object);
+    const keys = enumerableKeys(object);
     if (keys.length === 0) return '{}';
     const items = undefined;
     const outline = { lead: '', open: '{', close: '}', keys, items, isList, name: '[Object]' };

@@ -1,5 +1,6 @@
 // What an object is called: its class, its tag, and what is said when it has no prototype.
 
+import { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } from 'gyre:internal/properties';
 import { TypedArrayPrototype } from 'gyre:internal/types';
 import { makerName } from 'gyre:native/values';
 
@@ -23,8 +24,11 @@ const KNOWN_PROTOTYPES = new Map(
 ).set(TypedArrayPrototype, 'TypedArray');
 
 /** @param {object} prototype */
-const ownConstructor = (prototype) =>
-  Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+function ownConstructor(prototype) {
+  /** @type {any} --frozen-intrinsics makes it an accessor. */
+  const descriptor = getOwnPropertyDescriptor(prototype, 'constructor');
+  return descriptor?.value ?? descriptor?.get?.frozenValue;
+}
 
 /** @param {object | null} prototype */
 export function isLanguageClass(prototype) {
@@ -40,8 +44,8 @@ export function isLanguageClass(prototype) {
  */
 export function ownerOf(object, keys) {
   let owner = object;
-  while (owner !== null && !keys.some((key) => Object.hasOwn(owner, key))) {
-    owner = Object.getPrototypeOf(owner);
+  while (owner !== null && !keys.some((key) => hasOwn(owner, key))) {
+    owner = getPrototypeOf(owner);
   }
   return owner;
 }
@@ -65,7 +69,7 @@ function isInstance(object, maker) {
  * @returns {string | null} Null for an object with no prototype.
  */
 export function classNameOf(inspector, object, level) {
-  for (let link = object; link !== null; link = Object.getPrototypeOf(link)) {
+  for (let link = object; link !== null; link = getPrototypeOf(link)) {
     const known = link === object ? undefined : KNOWN_PROTOTYPES.get(link);
     if (known !== undefined) return known;
     const maker = ownConstructor(link);
@@ -73,7 +77,7 @@ export function classNameOf(inspector, object, level) {
       return String(maker.name);
     }
   }
-  const prototype = Object.getPrototypeOf(object);
+  const prototype = getPrototypeOf(object);
   if (prototype === null) return null;
   if (level > inspector.depth) return `${makerName(object)} <Complex prototype>`;
   const ancestry = classNameOf(inspector, prototype, level + 1) ?? inspector.showName(prototype);
@@ -94,7 +98,7 @@ export function tagOf(object, showHidden) {
     return '';
   }
   if (typeof tag !== 'string' || tag === '') return '';
-  const own = Object.getOwnPropertyDescriptor(object, Symbol.toStringTag);
+  const own = getOwnPropertyDescriptor(object, Symbol.toStringTag);
   return own !== undefined && (showHidden || own.enumerable) ? '' : tag;
 }
 

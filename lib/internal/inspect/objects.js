@@ -3,6 +3,7 @@
 import { customInspect, inspect } from 'gyre:internal/inspect/inspect';
 import { layOut } from 'gyre:internal/inspect/layout';
 import { outlineOf } from 'gyre:internal/inspect/outlines';
+import { apply, getOwnPropertyDescriptor } from 'gyre:internal/properties';
 import { isObject } from 'gyre:internal/types';
 import { openProxy } from 'gyre:native/values';
 
@@ -72,14 +73,14 @@ function showCustom(inspector, target, receiver, level) {
   const method = target[customInspect];
   if (typeof method !== 'function' || method === inspect) return undefined;
   // A class's prototype has the method for the sake of its instances.
-  const maker = Object.getOwnPropertyDescriptor(target, 'constructor')?.value;
+  const maker = getOwnPropertyDescriptor(target, 'constructor')?.value;
   if (maker?.prototype === receiver) return undefined;
 
   const { stylize, maxArrayLength, maxStringLength } = inspector;
   const depth = inspector.options.depth === null ? null : inspector.depth - level;
   const options = { stylize, ...inspector.options, maxArrayLength, maxStringLength };
   options.stylize = stylize;
-  const result = Reflect.apply(method, receiver, [depth, options, inspect]);
+  const result = apply(method, receiver, [depth, options, inspect]);
   if (result === receiver) return undefined;
   return typeof result === 'string' ? inspector.reindent(result) : inspector.show(result, level);
 }
@@ -104,7 +105,7 @@ export function showAccessor(inspector, { get, set }, receiver, level) {
   const { indent } = inspector;
   let text;
   try {
-    const value = Reflect.apply(get, receiver, []);
+    const value = apply(get, receiver, []);
     text = inspector.showInner(value, level);
     if (isObject(value) || typeof value === 'function') return `${special(`[${label}]`)} ${text}`;
   } catch (error) {

@@ -5,6 +5,14 @@ import { showElements } from 'gyre:internal/inspect/elements';
 import { describeError } from 'gyre:internal/inspect/errors';
 import { classNameOf, isLanguageClass, tagOf, titleOf } from 'gyre:internal/inspect/names';
 import {
+  enumerableKeys,
+  getOwnPropertyDescriptor,
+  getOwnPropertySymbols,
+  getPrototypeOf,
+  hasOwn,
+  ownKeys,
+} from 'gyre:internal/properties';
+import {
   inheritsError,
   isAsyncFunction,
   isGeneratorFunction,
@@ -79,17 +87,17 @@ function qualifiers({ className, tag }, usualClass) {
 function isClass(fn) {
   const source = Function.prototype.toString.call(fn);
   // A method can be called `class` too, but it has no prototype.
-  return source.startsWith('class') && Object.hasOwn(fn, 'prototype');
+  return source.startsWith('class') && hasOwn(fn, 'prototype');
 }
 
 /** @type {Describer} */
 function describeFunction(subject, inspector) {
   const { object: fn, className } = subject;
   if (isClass(fn)) {
-    const name = (Object.hasOwn(fn, 'name') && fn.name) || '(anonymous)';
+    const name = (hasOwn(fn, 'name') && fn.name) || '(anonymous)';
     const maker = className === null || className === 'Function' ? '' : ` [${className}]`;
     const tag = qualifiers(subject, String(className));
-    const parent = className === null ? '[null prototype]' : Object.getPrototypeOf(fn).name;
+    const parent = className === null ? '[null prototype]' : getPrototypeOf(fn).name;
     const heritage = parent ? ` extends ${String(parent)}` : '';
     return { lead: `[class ${String(name)}${maker}${tag}${heritage}]`, style: 'special' };
   }
@@ -222,11 +230,11 @@ function shownKind(object, className) {
 function keysOf(object, kind, showHidden) {
   if (kind === 'Module') return [];
   if (INDEXED.includes(kind)) return nonIndexKeys(object, showHidden);
-  if (showHidden) return Reflect.ownKeys(object);
-  const symbols = Object.getOwnPropertySymbols(object);
-  if (symbols.length === 0) return Object.keys(object);
+  if (showHidden) return ownKeys(object);
+  const symbols = getOwnPropertySymbols(object);
+  if (symbols.length === 0) return enumerableKeys(object);
   const isShown = Object.prototype.propertyIsEnumerable.bind(object);
-  return [...Object.keys(object), ...symbols.filter(isShown)];
+  return [...enumerableKeys(object), ...symbols.filter(isShown)];
 }
 
 /**
@@ -237,18 +245,18 @@ function keysOf(object, kind, showHidden) {
  */
 function showInherited(inspector, object, level) {
   const entries = [];
-  const shadowed = new Set(['constructor', ...Reflect.ownKeys(object)]);
+  const shadowed = new Set(['constructor', ...ownKeys(object)]);
   inspector.path.push(object);
-  let prototype = Object.getPrototypeOf(object);
+  let prototype = getPrototypeOf(object);
   for (let i = 0; i < PROTOTYPES_SHOWN && prototype !== null && !isLanguageClass(prototype); i++) {
-    for (const key of Reflect.ownKeys(prototype)) {
+    for (const key of ownKeys(prototype)) {
       if (shadowed.has(key)) continue;
       shadowed.add(key);
-      if (typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === 'function') continue;
+      if (typeof getOwnPropertyDescriptor(prototype, key)?.value === 'function') continue;
       const entry = inspector.showProperty(prototype, key, level, false, object);
       entries.push(inspector.colors ? `\x1b[2m${entry}\x1b[22m` : entry);
     }
-    prototype = Object.getPrototypeOf(prototype);
+    prototype = getPrototypeOf(prototype);
   }
   inspector.path.pop();
   return entries.length === 0 ? undefined : entries;
