@@ -30,6 +30,22 @@ function scriptFrames(sites) {
 }
 
 /**
+ * The script's frames, under that of the function of gyre's that it called if they would say too
+ * little alone: for a TypeError of the engine's, which speaks of that function's code, or if none
+ * has a place in a script.
+ * @param {Error} error
+ * @param {NodeJS.CallSite[]} sites Innermost first.
+ */
+function shownFrames(error, sites) {
+  const frames = scriptFrames(sites);
+  const called = sites[sites.indexOf(frames[0]) - 1];
+  if (called === undefined) return frames;
+  const isFromEngine = error instanceof TypeError && !('code' in error);
+  const isPlaced = frames.some((frame) => frame.getLineNumber() !== null);
+  return isFromEngine || !isPlaced ? [called, ...frames] : frames;
+}
+
+/**
  * @param {Error} error
  * @param {NodeJS.CallSite[]} sites
  */
@@ -37,7 +53,7 @@ function prepareStackTrace(error, sites) {
   const isCoded = error.toString === codedErrorToString;
   const describe = isCoded ? codedErrorToString : errorToString;
   // A coded error has captured more frames than the limit, to make up for the hidden ones.
-  const frames = scriptFrames(sites)
+  const frames = shownFrames(error, sites)
     .slice(0, isCoded ? Error.stackTraceLimit : undefined)
     .map((frame, i, all) => describeFrame(frame, all[i + 1]));
   return [Reflect.apply(describe, error, []), ...frames].join('\n    at ');

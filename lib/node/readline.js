@@ -19,7 +19,12 @@ class Interface extends BaseInterface {
     if (typeof answer === 'function') this[ASK](query, { answer, signal });
   }
 }
-Object.assign(Interface.prototype.question, { [customPromisify]: promiseAnswer });
+Object.assign(Interface.prototype.question, {
+  /** @type {typeof promiseAnswer} */
+  [customPromisify]: function question(query, options) {
+    return promiseAnswer.call(this, query, options);
+  },
+});
 
 /** @param {unknown[]} args */
 function createInterface(...args) {
