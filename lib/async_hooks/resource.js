@@ -1,21 +1,10 @@
-// AsyncResource. Only these have async ids: the runtime's own callbacks run with id 0, which on
-// Node too means that no resource is known.
+// AsyncResource.
 
+import { Execution, executionAsyncId, hooks } from 'gyre:async_hooks/execution';
 import { codedError } from 'gyre:internal/errors';
 import { defineProperty } from 'gyre:internal/properties';
 import { requireFunction, requireString } from 'gyre:internal/validate';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
-
-/** @typedef {{ resource: object, id: number, triggerId: number }} Execution */
-
-/** @type {Execution} */
-let current = { resource: {}, id: 0, triggerId: 0 };
-// Node keeps 1 for the main script.
-let lastId = 1;
-
-export const executionAsyncId = () => current.id;
-export const triggerAsyncId = () => current.triggerId;
-export const executionAsyncResource = () => current.resource;
 
 export class AsyncResource {
   #context = getAsyncContext();
@@ -24,17 +13,21 @@ export class AsyncResource {
 
   /**
    * @param {string} type
-   * @param {number | { triggerAsyncId?: number }} [options]
+   * @param {number | { triggerAsyncId?: number, requireManualDestroy?: boolean }} [options]
    */
   constructor(type, options = undefined) {
     requireString(type, 'type');
     const given = typeof options === 'number' ? options : options?.triggerAsyncId;
-    const triggerId = given === undefined ? current.id : given;
+    const triggerId = given === undefined ? executionAsyncId() : given;
     if (!Number.isSafeInteger(triggerId) || triggerId < -1) {
       const message = `Invalid triggerAsyncId value: ${triggerId}`;
       throw codedError(RangeError, 'ERR_INVALID_ASYNC_ID', message);
     }
-    this.#execution = { resource: this, id: ++lastId, triggerId };
+    this.#execution = new Execution(type, triggerId);
+    if (hooks.enabled.length === 0) return;
+    if (type === '')
+      throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
+    this.#execution.announce(this, !Object(options).requireManualDestroy);
   }
 
   /**
@@ -44,19 +37,18 @@ export class AsyncResource {
    */
   runInAsyncScope(callback, thisArg, ...args) {
     const outerContext = getAsyncContext();
-    const outer = current;
     setAsyncContext(this.#context);
-    current = this.#execution;
+    this.#execution.enter(this);
     try {
       return Reflect.apply(callback, thisArg, args);
     } finally {
-      current = outer;
+      this.#execution.leave();
       setAsyncContext(outerContext);
     }
   }
 
-  /** No hook can be listening. */
   emitDestroy() {
+    this.#execution.destroy();
     return this;
   }
 

@@ -15,6 +15,8 @@ export const launch = {
   ordering: 'phase',
   /** @type {string[]} A name and a value in turn. */
   options: [],
+  /** The options that NODE_OPTIONS may hold, with a space before each. */
+  environmentFlags: '',
 };
 
 /** Which thread this is. lib/worker/start.js fills it in. */

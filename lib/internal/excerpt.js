@@ -4,7 +4,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { isRuntimeFile } from 'gyre:internal/stack';
 import { locateError } from 'gyre:native/errors';
 
-/** @typedef {NonNullable<ReturnType<typeof locateError>>} Site */
+/** @typedef {Omit<NonNullable<ReturnType<typeof locateError>>, 'frames'>} Site */
 
 /** A minified file can be one line of megabytes. */
 const COLUMNS_SHOWN = 100;

@@ -3,17 +3,14 @@
 import { requireFunction } from 'gyre:internal/validate';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
 import { drainBetween } from 'gyre:loop/drain';
+import { noteCallbackBegin, noteCallbackEnd, noteRetired, noteScheduled } from 'gyre:loop/notes';
 import { mode, newTaskId, queueState } from 'gyre:loop/state';
 import {
   IMMEDIATE,
   IMMEDIATE_REFS,
   IMMEDIATES_INTERRUPTED,
   IMMEDIATES_QUEUED,
-  noteCallbackBegin,
-  noteCallbackEnd,
   noteRefChanged,
-  noteRetired,
-  noteScheduled,
 } from 'gyre:native/loop';
 
 const { apply } = Reflect;
@@ -90,7 +87,7 @@ export function setImmediate(callback, ...args) {
   lastQueued = immediate;
   queueState[IMMEDIATES_QUEUED] = 1;
   queueState[IMMEDIATE_REFS]++;
-  if (mode.isObserved) noteScheduled(immediate.id, IMMEDIATE, 0);
+  if (mode.isObserved) noteScheduled(immediate, IMMEDIATE, 0);
   return immediate;
 }
 
@@ -100,7 +97,7 @@ export function clearImmediate(immediate) {
   destroy(immediate);
   immediate._onImmediate = null;
   immediate._argv = immediate.context = undefined;
-  if (mode.isObserved) noteRetired(immediate.id);
+  if (mode.isObserved) noteRetired(immediate);
 }
 
 /** Unlinks as it goes, so that an immediate that a script keeps does not keep the later ones. */
@@ -143,15 +140,15 @@ export function runImmediates() {
 function run(immediate) {
   destroy(immediate);
   setAsyncContext(immediate.context);
-  if (mode.isObserved) noteCallbackBegin(immediate.id);
+  if (mode.isObserved) noteCallbackBegin(immediate);
   try {
     if (immediate._argv === undefined) immediate._onImmediate?.();
     else apply(/** @type {Function} */ (immediate._onImmediate), immediate, immediate._argv);
   } finally {
     immediate._onImmediate = null;
     if (mode.isObserved) {
-      noteCallbackEnd(immediate.id);
-      noteRetired(immediate.id);
+      noteCallbackEnd(immediate);
+      noteRetired(immediate);
     }
   }
 }

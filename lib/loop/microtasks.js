@@ -18,8 +18,9 @@ import { handleUncaught } from 'gyre:process/uncaught';
 /** An endless chain moves on to a new batch, so that the spent one can be collected. */
 const LONGEST_BATCH = 512;
 
+export const microtaskSource = Promise.resolve();
 /** Bound now, so that a script that replaces `then` does not reach it. */
-const whenMicrotasksRun = Promise.prototype.then.bind(Promise.resolve());
+const whenMicrotasksRun = Promise.prototype.then.bind(microtaskSource);
 
 /** @type {Int32Array} See src/engine/microtask_counts.h. */
 let counts;
@@ -65,6 +66,7 @@ export function queueMicrotask(callback) {
  * @param {unknown} context
  */
 function startBatch(callbacks, context) {
+  if (mode.hooks !== undefined) callbacks[0] = mode.hooks.wrapMicrotask(callbacks[0]);
   whenMicrotasksRun(() => runBatch(callbacks, context));
   // An observer sees each reaction as one microtask.
   if (mode.isObserved) return;
@@ -88,5 +90,9 @@ function runBatch(callbacks, context) {
       handleUncaught(error, undefined);
     }
   }
-  if (open.callbacks === callbacks) open.callbacks = open.context = undefined;
+  if (open.callbacks === callbacks) closeBatch();
+}
+
+export function closeBatch() {
+  open.callbacks = open.context = undefined;
 }

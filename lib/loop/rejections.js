@@ -11,6 +11,10 @@ import { emitWarning } from 'gyre:process/warnings';
 
 /** @typedef {{ reason: unknown, id: number, context: unknown }} Rejection */
 
+const ORIGIN =
+  'This error originated either by throwing inside of an async function without a catch ' +
+  'block, or by rejecting a promise which was not handled with .catch().';
+
 /** @type {Map<Promise<unknown>, Rejection>} */
 const unreported = new Map();
 /** @type {WeakMap<Promise<unknown>, number>} The ids of those reported and still not handled. */
@@ -69,7 +73,11 @@ function report(promise, { reason, id }) {
   }
   const name = 'UnhandledPromiseRejectionWarning';
   emitWarning(hasStack(reason) ? `${reason.stack}` : describeSafely(reason), name);
-  emitWarning(`Unhandled promise rejection. (rejection id: ${id})`, name);
+  const advice =
+    'To terminate the node process on unhandled promise rejection, use the CLI flag ' +
+    '`--unhandled-rejections=strict` ' +
+    '(see https://nodejs.org/api/cli.html#cli_unhandled_rejections_mode).';
+  emitWarning(`Unhandled promise rejection. ${ORIGIN} ${advice} (rejection id: ${id})`, name);
   if (policy === 'warn-with-error-code') process.exitCode = 1;
 }
 
@@ -85,10 +93,7 @@ function hasStack(reason) {
 function raise(reason) {
   let error = reason;
   if (!hasStack(reason)) {
-    const message =
-      'This error originated either by throwing inside of an async function without a catch ' +
-      'block, or by rejecting a promise which was not handled with .catch(). ' +
-      `The promise rejected with the reason "${describeSafely(reason)}".`;
+    const message = `${ORIGIN} The promise rejected with the reason "${describeSafely(reason)}".`;
     error = Object.assign(new Error(message), {
       code: 'ERR_UNHANDLED_REJECTION',
       name: 'UnhandledPromiseRejection',

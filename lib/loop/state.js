@@ -6,12 +6,23 @@ import { QUEUE_STATE_BYTES, TIMERS_DUE } from 'gyre:native/loop';
 export const queueState = new Float64Array(new ArrayBuffer(QUEUE_STATE_BYTES));
 queueState[TIMERS_DUE] = Number.POSITIVE_INFINITY;
 
-/** Set once, before the script starts. */
+/**
+ * @typedef {object} QueueHooks
+ * @property {(task: object, kind: number) => void} scheduled
+ * @property {(task: object) => void} begin
+ * @property {(task: object) => void} end
+ * @property {(task: object) => void} retired
+ * @property {(callback: Function) => Function} wrapMicrotask
+ */
+
+/** Set before the script starts. Only an async hook changes it later. */
 export const mode = {
   /** The `node` ordering: drain after each timer and immediate, not after each phase. */
   drainsAfterEach: false,
-  /** Whether anything listens to the `note...` functions of gyre:native/loop. */
+  /** Whether anything listens to gyre:loop/notes. */
   isObserved: false,
+  /** @type {QueueHooks | undefined} */
+  hooks: undefined,
 };
 
 let lastTaskId = -1;

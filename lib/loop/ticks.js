@@ -3,15 +3,9 @@
 import { requireFunction } from 'gyre:internal/validate';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
 import { Fifo } from 'gyre:loop/fifo';
+import { noteCallbackBegin, noteCallbackEnd, noteRetired, noteScheduled } from 'gyre:loop/notes';
 import { mode, newTaskId, queueState } from 'gyre:loop/state';
-import {
-  noteCallbackBegin,
-  noteCallbackEnd,
-  noteRetired,
-  noteScheduled,
-  TICK,
-  TICKS_QUEUED,
-} from 'gyre:native/loop';
+import { TICK, TICKS_QUEUED } from 'gyre:native/loop';
 
 const { apply } = Reflect;
 
@@ -63,7 +57,7 @@ export function nextTick(callback, ...args) {
 /** @param {Tick} tick */
 function announce(tick) {
   tick.id = newTaskId();
-  noteScheduled(tick.id, TICK, 0);
+  noteScheduled(tick, TICK, 0);
 }
 
 /** A tick that an `exit` listener queues never runs (exit-listener-runs-promises-not-ticks). */
@@ -97,11 +91,11 @@ function run({ callback, count, argument, context }) {
 
 /** @param {Tick} tick */
 function runObserved(tick) {
-  noteCallbackBegin(tick.id);
+  noteCallbackBegin(tick);
   try {
     run(tick);
   } finally {
-    noteCallbackEnd(tick.id);
-    noteRetired(tick.id);
+    noteCallbackEnd(tick);
+    noteRetired(tick);
   }
 }

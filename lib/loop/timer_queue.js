@@ -2,6 +2,7 @@
 
 import { setAsyncContext } from 'gyre:loop/context';
 import { drainBetween } from 'gyre:loop/drain';
+import { noteCallbackBegin, noteCallbackEnd, noteRetired, noteScheduled } from 'gyre:loop/notes';
 import { mode, queueState } from 'gyre:loop/state';
 import { joinBond, lastRunnableDeadline } from 'gyre:loop/timer_bonds';
 import { discard, findList, firstList, listFor, reschedule } from 'gyre:loop/timer_lists';
@@ -9,11 +10,7 @@ import {
   CLOCK,
   CROSSINGS,
   INTERVAL,
-  noteCallbackBegin,
-  noteCallbackEnd,
   noteRefChanged,
-  noteRetired,
-  noteScheduled,
   readClockForTimer,
   TIMEOUT,
   TIMER_REFS,
@@ -74,7 +71,7 @@ function enqueue(timer, clock) {
   if (deadline < queueState[TIMERS_DUE]) queueState[TIMERS_DUE] = deadline;
 
   if (mode.isObserved) {
-    noteScheduled(timer.id, timer._repeat ? INTERVAL : TIMEOUT, delay);
+    noteScheduled(timer, timer._repeat ? INTERVAL : TIMEOUT, delay);
     if (!timer.holdsLoop) noteRefChanged(timer.id, false);
   }
 }
@@ -94,7 +91,7 @@ function retire(timer) {
   timer._destroyed = true;
   if (timer.holdsLoop) queueState[TIMER_REFS]--;
   if (timersById.size > 0) timersById.delete(`${timer.id}`);
-  if (mode.isObserved) noteRetired(timer.id);
+  if (mode.isObserved) noteRetired(timer);
 }
 
 /** @param {Timeout} timer */
@@ -187,12 +184,12 @@ function fire(timer) {
   // (core-interval-rearms-behind-inner-timeout).
   const started = timer._repeat ? readClock(timer) : undefined;
   setAsyncContext(timer.context);
-  if (mode.isObserved) noteCallbackBegin(timer.id);
+  if (mode.isObserved) noteCallbackBegin(timer);
   try {
     if (timer._timerArgs === undefined) timer._onTimeout?.();
     else apply(callback, timer, timer._timerArgs);
   } finally {
-    if (mode.isObserved) noteCallbackEnd(timer.id);
+    if (mode.isObserved) noteCallbackEnd(timer);
     if (timer._repeat && timer._idleTimeout >= 1) enqueue(timer, started ?? readClock(timer));
     else if (timer.list === null) retire(timer);
   }

@@ -30,6 +30,8 @@ export function runMain() {
   if (isFile) process.argv[1] = resolve(script);
   if (getOption('enable-source-maps')) setSourceMapsEnabled(true);
   preload(getOptions('require'));
+  if (getOption('frozen-intrinsics'))
+    loadBuiltin('gyre:process/frozen_intrinsics').freezeIntrinsics();
 
   if (isFile && getOption('check')) loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
   else if (isFile) Module.runMain();

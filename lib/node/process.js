@@ -11,6 +11,7 @@ import { process } from 'gyre:process/object';
 import { outputStreams } from 'gyre:process/output';
 import {
   hasUncaughtExceptionCaptureCallback,
+  offerToHandlers,
   setUncaughtExceptionCaptureCallback,
 } from 'gyre:process/uncaught';
 import { emitWarning, printWarning } from 'gyre:process/warnings';
@@ -101,6 +102,7 @@ Object.assign(process, {
   availableMemory: native.availableMemory,
   constrainedMemory: native.constrainedMemory,
   emitWarning,
+  _fatalException: offerToHandlers,
   setUncaughtExceptionCaptureCallback,
   hasUncaughtExceptionCaptureCallback,
 });
@@ -150,6 +152,7 @@ function applyOptions() {
   if (getOption('throw-deprecation')) process.throwDeprecation = true;
   if (getOption('trace-deprecation')) process.traceDeprecation = true;
   if (getOption('trace-warnings')) process.traceProcessWarnings = true;
+  if (getOption('trace-uncaught')) loadBuiltin('gyre:native/errors').traceThrows();
   if (getOption('title')) process.title = getOption('title');
   if ((getOption('env-file') ?? getOption('env-file-if-exists')) !== undefined) {
     loadBuiltin('gyre:process/env_file').loadEnvFileOptions();

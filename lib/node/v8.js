@@ -2,6 +2,7 @@ import { launch } from 'gyre:boot/launch';
 import { notImplemented } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 import * as metrics from 'gyre:native/metrics';
+import { promiseHooks } from 'gyre:v8/promise_hooks';
 import {
   DefaultDeserializer,
   DefaultSerializer,
@@ -66,13 +67,7 @@ export default {
       'setDeserializeMainFunction',
     ]),
   },
-  promiseHooks: missing('v8.promiseHooks', [
-    'createHook',
-    'onInit',
-    'onBefore',
-    'onAfter',
-    'onSettled',
-  ]),
+  promiseHooks,
   ...missing('v8', [
     'GCProfiler',
     'getCppHeapStatistics',

@@ -1,5 +1,7 @@
 // What packages ask about how the runtime was built.
 
+import { launch } from 'gyre:boot/launch';
+
 /** Packages take any other name for a browser or a bundler. */
 export const release = { name: 'node' };
 
@@ -32,11 +34,32 @@ export const config = Object.freeze({
   }),
 });
 
-/** The options that NODE_OPTIONS may hold, which is none: gyre does not read that variable. */
+const FLAGS = launch.environmentFlags.match(/\S+/g) ?? [];
+
+/** The options that NODE_OPTIONS may hold. It cannot be changed. */
 class EnvironmentFlags extends Set {
+  constructor() {
+    super();
+    for (const flag of FLAGS) super.add(flag);
+  }
+
+  /** @param {unknown} flag With its dashes or without, and with `_` for `-` or not. */
+  has(flag) {
+    if (typeof flag !== 'string') return false;
+    const name = flag.replaceAll('_', '-');
+    if (name.startsWith('-')) return super.has(name.replace(/=.*/s, ''));
+    return super.has(`--${name}`) || super.has(`-${name}`);
+  }
+
   add() {
     return this;
   }
+
+  delete() {
+    return false;
+  }
+
+  clear() {}
 }
 
 export const allowedNodeEnvironmentFlags = Object.freeze(new EnvironmentFlags());

@@ -9,7 +9,7 @@ import { describeSafely, locateError } from 'gyre:native/errors';
 import { writeText } from 'gyre:native/stdio';
 import { outputHasColors } from 'gyre:process/output';
 
-/** @typedef {NonNullable<import('gyre:process/uncaught').ThrowSite>} ThrowSite */
+/** @typedef {import('gyre:internal/excerpt').Site} ThrowSite */
 
 /**
  * For an error that gyre threw: the script's call that led to it.
@@ -28,7 +28,13 @@ function siteOfFirstFrame(error) {
     Number(line) - 1
   ];
   const startColumn = Number(column) - 1;
-  return { file, line: Number(line), startColumn, endColumn: startColumn + 1, sourceLine };
+  return {
+    file,
+    line: Number(line),
+    startColumn,
+    endColumn: startColumn + 1,
+    sourceLine,
+  };
 }
 
 /**
@@ -66,10 +72,12 @@ function attempt(step) {
 
 /**
  * @param {unknown} error
- * @param {ThrowSite | undefined} thrownAt
+ * @param {import('gyre:process/uncaught').ThrowSite} thrownAt
  */
 export function printFatal(error, thrownAt) {
   const site = attempt(() => describeSite(error, thrownAt)) ?? '';
   const description = attempt(() => describeError(error)) ?? describeSafely(error);
-  attempt(() => writeText(2, `${site}${description}\n`));
+  const frames = thrownAt?.frames ?? [];
+  const trace = frames.length > 0 ? ['\nThrown at:', ...frames].join('\n    at ') : '';
+  attempt(() => writeText(2, `${site}${description}${trace}\n`));
 }

@@ -10,12 +10,13 @@ import { process } from 'gyre:process/object';
 
 /** @typedef {ReturnType<typeof import('gyre:native/errors').locateError>} ThrowSite */
 
+const NO_HANDLER_EXIT_CODE = 6;
 const HANDLER_THREW_EXIT_CODE = 7;
 
 /** @type {((error: unknown) => void) | null} */
 let capture = null;
 
-/** @type {Set<(error: unknown) => boolean>} Each open REPL takes the errors of its own input. */
+/** @type {Set<(error: unknown) => boolean>} Domains, and open REPLs, take their own errors. */
 export const uncaughtClaims = new Set();
 
 /** @param {unknown} callback */
@@ -41,6 +42,23 @@ export function handleUncaught(error, site) {
   dispatchUncaught(error, 'uncaughtException', site);
 }
 
+/** @param {unknown} error */
+const isClaimed = (error) => uncaughtClaims.values().some((claim) => claim(error));
+
+/**
+ * `process._fatalException`, which monitoring packages wrap.
+ * @param {unknown} error
+ * @param {boolean} isRejection
+ * @returns {boolean} Whether a handler took the error.
+ */
+export function offerToHandlers(error, isRejection) {
+  const origin = isRejection ? 'unhandledRejection' : 'uncaughtException';
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture === null) return isClaimed(error) || process.emit('uncaughtException', error, origin);
+  capture(error);
+  return true;
+}
+
 /**
  * Returns only if a handler takes the error.
  * @param {unknown} error
@@ -48,19 +66,22 @@ export function handleUncaught(error, site) {
  * @param {ThrowSite} site
  */
 export function dispatchUncaught(error, origin, site) {
-  if (capture === null && getOption('abort-on-uncaught-exception')) {
-    printFatal(error, site);
-    abort();
-  }
   let isHandled = true;
   try {
-    process.emit('uncaughtExceptionMonitor', error, origin);
-    if (capture !== null) capture(error);
-    else if (!uncaughtClaims.values().some((claim) => claim(error))) {
-      isHandled = process.emit('uncaughtException', error, origin);
+    if (capture === null && getOption('abort-on-uncaught-exception')) {
+      if (!isClaimed(error)) {
+        printFatal(error, site);
+        abort();
+      }
+    } else if (typeof process._fatalException === 'function') {
+      isHandled = process._fatalException(error, origin === 'unhandledRejection');
+    } else {
+      printFatal(error, site);
+      exit(NO_HANDLER_EXIT_CODE);
     }
   } catch (handlerError) {
     printFatal(handlerError, undefined);
+    if (getOption('abort-on-uncaught-exception')) abort();
     exit(thread.id === 0 ? HANDLER_THREW_EXIT_CODE : 1);
   }
   if (isHandled) {

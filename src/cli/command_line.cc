@@ -1,6 +1,7 @@
 #include "src/cli/command_line.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 #include <cxxopts.hpp>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "src/base/file.h"
 #include "src/cli/options.h"
 
 namespace gyre {
@@ -19,6 +21,14 @@ const Option* FindOption(std::string_view name) {
     return !name.empty() && (name == option.name || name == option.letter);
   });
   return found == AllOptions().end() ? nullptr : &*found;
+}
+
+// `spelling` has its dashes, and no value.
+const Option* FindSpelling(const std::string& spelling) {
+  std::string name =
+      spelling == "-pe" ? "print" : spelling.substr(spelling.starts_with("--") ? 2 : 1);
+  std::ranges::replace(name, '_', '-');
+  return FindOption(name);
 }
 
 // In kilobytes. V8 believes what it is told, and would run off the end of the real stack.
@@ -95,12 +105,9 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
     }
     if (is_print && argv[split.end] == "-e") ++split.end;
 
-    const std::size_t equals = word.find('=');
-    const std::size_t dashes = word.starts_with("--") ? 2 : 1;
-    std::string name = word == "-pe" ? "print" : word.substr(dashes, equals - dashes);
-    std::ranges::replace(name, '_', '-');
-    const Option* option = FindOption(name);
-    if (option == nullptr) return std::unexpected("unknown option " + word.substr(0, equals));
+    const std::string spelling = word.substr(0, word.find('='));
+    const Option* option = FindSpelling(spelling);
+    if (option == nullptr) return std::unexpected("unknown option " + spelling);
 
     if (const auto taken = TakeValue(*option, word, argv, split); !taken) {
       return std::unexpected(taken.error());
@@ -110,6 +117,48 @@ UsageResult<Split> SplitOptions(std::span<const std::string> argv) {
     }
   }
   return split;
+}
+
+// Spaces end a word, except between double quotes, where a backslash escapes the next character.
+UsageResult<std::vector<std::string>> SplitWords(std::string_view text) {
+  std::vector<std::string> words(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') {
+      is_quoted = !is_quoted;
+    } else if (is_quoted || text[i] != ' ') {
+      if (is_quoted && text[i] == '\\' && i + 1 < text.size()) ++i;
+      words.back() += text[i];
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  if (is_quoted) return std::unexpected("NODE_OPTIONS has an unterminated string");
+  return words;
+}
+
+// The options in NODE_OPTIONS, in the form of `Split::options`.
+UsageResult<std::vector<std::string>> InheritedOptions() {
+  const char* text = std::getenv("NODE_OPTIONS");
+  if (text == nullptr) return {};
+  const auto words = SplitWords(text);
+  if (!words) return words;
+  Split split;
+  for (split.end = 0; split.end < words->size();) {
+    const std::string& word = (*words)[split.end++];
+    if (!word.starts_with('-')) continue;
+    const std::string spelling = word.substr(0, word.find('='));
+    const Option* option = FindSpelling(spelling);
+    if (option == nullptr) {
+      // The variable is shared with Node, whose other options must not stop gyre from starting.
+      (void)WriteAll(STDERR_FILENO, "gyre: ignoring " + spelling + " in NODE_OPTIONS\n");
+    } else if (!IsAllowedInEnvironment(*option)) {
+      return std::unexpected(spelling + " is not allowed in NODE_OPTIONS");
+    } else if (const auto taken = TakeValue(*option, word, *words, split); !taken) {
+      return std::unexpected(taken.error() + " in NODE_OPTIONS");
+    }
+  }
+  return split.options;
 }
 
 }  // namespace
@@ -125,10 +174,13 @@ UsageResult<CommandLine> CommandLine::Parse(std::span<const std::string> argv) {
   const bool has_separator = split->end < argv.size() && argv[split->end] == "--";
   line.operands_ = split->paths;
   line.operands_.append_range(argv.subspan(split->end + (has_separator ? 1 : 0)));
-  if (split->options.empty()) return line;
+  UsageResult<std::vector<std::string>> options = InheritedOptions();
+  if (!options) return std::unexpected(options.error());
+  options->append_range(split->options);
+  if (options->empty()) return line;
 
   std::vector<const char*> words{line.argv0_.c_str()};
-  for (const std::string& word : split->options) words.push_back(word.c_str());
+  for (const std::string& word : *options) words.push_back(word.c_str());
   try {
     const auto parsed = MakeParser().parse(static_cast<int>(words.size()), words.data());
     for (const auto& given : parsed.arguments())
@@ -232,6 +284,13 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
   if (!launch.code && !operands_.empty()) {
     launch.script = operands_.front();
     launch.arguments.erase(launch.arguments.begin());
+  }
+
+  for (const Option& option : AllOptions()) {
+    if (IsAllowedInEnvironment(option)) {
+      launch.environment_flags.append(" --").append(option.name);
+      if (!option.letter.empty()) launch.environment_flags.append(" -").append(option.letter);
+    }
   }
 
   for (const auto& [name, value] : given_) {

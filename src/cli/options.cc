@@ -1,5 +1,6 @@
 #include "src/cli/options.h"
 
+#include <algorithm>
 #include <array>
 
 namespace gyre {
@@ -22,6 +23,11 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Running", "env-file-if-exists", "", kRequired, "FILE", kLibrary,
    "As --env-file, but carry on if FILE is missing"},
   {"Running", "title", "", kRequired, "TEXT", kLibrary, "Set process.title"},
+  {"Running", "frozen-intrinsics", "", kNone, "", kLibrary,
+   "Freeze the built-in objects, such as Array.prototype, once --require has run"},
+  {"Running", "experimental-eventsource", "", kNone, "", kLibrary, "Always on"},
+  {"Running", "no-experimental-webstorage", "", kNone, "", kLibrary,
+   "Always so: there is no localStorage"},
   {"Running", "help", "h", kNone, "", kCommandLine, "Print this help"},
   {"Running", "version", "v", kNone, "", kCommandLine, "Print gyre's version"},
 
@@ -97,6 +103,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "throw|strict|warn|warn-with-error-code|none"},
   {"Errors", "abort-on-uncaught-exception", "", kNone, "", kLibrary,
    "Abort, which can leave a core dump, when nothing catches an exception"},
+  {"Errors", "trace-uncaught", "", kNone, "", kLibrary,
+   "Print where an uncaught value was thrown, even if it is not an Error"},
   {"Errors", "no-warnings", "", kNone, "", kLibrary, "Do not print process warnings"},
   {"Errors", "disable-warning", "", kRequired, "CODE|TYPE", kLibrary,
    "Do not print the warnings of this code or type"},
@@ -125,5 +133,12 @@ constexpr auto kOptions = std::to_array<Option>({
 }  // namespace
 
 std::span<const Option> AllOptions() { return kOptions; }
+
+bool IsAllowedInEnvironment(const Option& option) {
+  constexpr auto kRefused = std::to_array<std::string_view>(
+      {"check", "env-file", "env-file-if-exists", "interactive", "test"});
+  if (option.consumer == kLibrary) return !std::ranges::contains(kRefused, option.name);
+  return option.consumer == kEngine || option.name == "ordering";
+}
 
 }  // namespace gyre

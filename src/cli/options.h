@@ -36,4 +36,7 @@ struct Option {
 
 std::span<const Option> AllOptions();
 
+// Whether NODE_OPTIONS may hold it: not if it chooses what is run, or is for one of the tools.
+bool IsAllowedInEnvironment(const Option& option);
+
 }  // namespace gyre

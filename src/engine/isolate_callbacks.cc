@@ -29,7 +29,12 @@ void OnPromiseRejection(v8::PromiseRejectMessage message) {
     runtime.CallHook("noteLateHandler", {&promise, 1});
   }
   // V8 drops a termination that comes out of here, so it must be asked for again.
-  if (caught.HasTerminated()) runtime.isolate()->TerminateExecution();
+  if (caught.HasTerminated()) {
+    runtime.isolate()->TerminateExecution();
+  } else if (caught.HasCaught()) {
+    (void)std::fputs("Exception in PromiseRejectCallback: Maximum call stack size exceeded\n",
+                     stderr);
+  }
 }
 
 v8::MaybeLocal<v8::Value> PrepareStackTrace(v8::Local<v8::Context> context,

@@ -1,6 +1,28 @@
 #include "src/engine/throw_site.h"
 
+#include <v8-debug.h>
+
 namespace gyre {
+namespace {
+
+std::vector<std::string> DescribeFrames(v8::Isolate* isolate, v8::Local<v8::StackTrace> stack) {
+  const auto text = [&](v8::Local<v8::String> name) {
+    return name.IsEmpty() ? std::string() : ToUtf8(isolate, name);
+  };
+  std::vector<std::string> frames;
+  for (int i = 0; !stack.IsEmpty() && i < stack->GetFrameCount(); ++i) {
+    const v8::Local<v8::StackFrame> frame = stack->GetFrame(isolate, static_cast<unsigned>(i));
+    std::string place = text(frame->GetScriptName());
+    if (place.starts_with("gyre:")) continue;
+    place +=
+        ":" + std::to_string(frame->GetLineNumber()) + ":" + std::to_string(frame->GetColumn());
+    std::string name = text(frame->GetFunctionName());
+    frames.push_back(name.empty() ? place : name.append(" (").append(place).append(")"));
+  }
+  return frames;
+}
+
+}  // namespace
 
 std::optional<ThrowSite> ThrowSite::Of(v8::Isolate* isolate, v8::Local<v8::Message> message) {
   if (message.IsEmpty()) return std::nullopt;
@@ -18,7 +40,8 @@ std::optional<ThrowSite> ThrowSite::Of(v8::Isolate* isolate, v8::Local<v8::Messa
                    .line = line,
                    .start_column = message->GetStartColumn() - shift,
                    .end_column = message->GetEndColumn() - shift,
-                   .source_line = ToUtf8(isolate, source_line)};
+                   .source_line = ToUtf8(isolate, source_line),
+                   .frames = DescribeFrames(isolate, message->GetStackTrace())};
 }
 
 void PanicOnThrow(v8::Isolate* isolate, const v8::TryCatch& caught) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "src/engine/convert.h"
 
@@ -18,6 +19,7 @@ struct ThrowSite {
   int start_column = 0;
   int end_column = 0;
   std::string source_line;
+  std::vector<std::string> frames;  // With --trace-uncaught. Innermost first.
 
   static std::optional<ThrowSite> Of(v8::Isolate* isolate, v8::Local<v8::Message> message);
 
@@ -27,6 +29,7 @@ struct ThrowSite {
       Field{"startColumn", &ThrowSite::start_column},
       Field{"endColumn", &ThrowSite::end_column},
       Field{"sourceLine", &ThrowSite::source_line},
+      Field{"frames", &ThrowSite::frames},
   };
 };
 

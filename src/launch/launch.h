@@ -24,12 +24,18 @@ struct Launch {
   // Options that only lib/ acts on, as a name and a value in turn. A switch has the value "true".
   std::vector<std::string> options;
   std::vector<std::string> v8_flags;
+  std::string environment_flags;  // Those that NODE_OPTIONS may hold, with a space before each.
 
   static constexpr std::tuple kFields{
-      Field{"argv0", &Launch::argv0},       Field{"execArgv", &Launch::exec_argv},
-      Field{"script", &Launch::script},     Field{"args", &Launch::arguments},
-      Field{"code", &Launch::code},         Field{"printsResult", &Launch::prints_result},
-      Field{"ordering", &Launch::ordering}, Field{"options", &Launch::options},
+      Field{"argv0", &Launch::argv0},
+      Field{"execArgv", &Launch::exec_argv},
+      Field{"script", &Launch::script},
+      Field{"args", &Launch::arguments},
+      Field{"code", &Launch::code},
+      Field{"printsResult", &Launch::prints_result},
+      Field{"ordering", &Launch::ordering},
+      Field{"options", &Launch::options},
+      Field{"environmentFlags", &Launch::environment_flags},
   };
 };
 

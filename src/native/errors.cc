@@ -26,6 +26,12 @@ std::optional<std::string> CallerFile(v8::Isolate* isolate) {
   return CallSite::OfScript(isolate).transform([](const CallSite& site) { return site.file; });
 }
 
+// From now on, a `ThrowSite` has its frames.
+void TraceThrows(v8::Isolate* isolate) {
+  constexpr int kFrames = 32;
+  isolate->SetCaptureStackTraceForUncaughtExceptions(true, kFrames);
+}
+
 Error SystemError(int uv_code, const std::string& syscall, std::optional<std::string> path,
                   std::optional<std::string> dest) {
   return FailSystem(uv_code, {.syscall = syscall, .path = std::move(path), .dest = std::move(dest)})
@@ -85,6 +91,7 @@ void DefineErrors(Module& module) {
   module.Harmless<&LocateError>("locateError");
   module.Harmless<&DescribeSafely>("describeSafely");
   module.Harmless<&CallerFile>("callerFile");
+  module.Harmless<&TraceThrows>("traceThrows");
   module.Harmless<&SystemError>("systemError");
   module.Harmless<&ListSystemErrors>("listSystemErrors");
   module.Harmless<&ListFrames>("listFrames");

@@ -1,8 +1,13 @@
 // What the engine and the loop can say of themselves, for node:v8 and node:perf_hooks.
 
+#include <v8-exception.h>
 #include <v8-initialization.h>
 #include <v8-script.h>
 #include <v8-statistics.h>
+
+#include <array>
+#include <optional>
+#include <tuple>
 
 #include "src/engine/binding.h"
 
@@ -86,6 +91,30 @@ std::vector<Space> SpaceStatistics(v8::Isolate* isolate) {
 
 void SetFlags(const std::string& flags) { v8::V8::SetFlagsFromString(flags.data(), flags.size()); }
 
+using PromiseHook = std::optional<v8::Local<v8::Function>>;
+
+// A hook handles its own errors, unless the stack is too full to call it. V8 would take that for an
+// uncaught exception, though the script may be about to catch its own.
+void CallPromiseHook(const v8::FunctionCallbackInfo<v8::Value>& call) {
+  v8::Isolate* isolate = call.GetIsolate();
+  v8::TryCatch caught(isolate);
+  std::array<JsValue, 2> arguments{call[0], call[1]};
+  std::ignore = call.Data().As<v8::Function>()->Call(isolate, isolate->GetCurrentContext(),
+                                                     v8::Undefined(isolate), 2, arguments.data());
+  if (caught.HasTerminated()) caught.ReThrow();
+}
+
+// These belong to the context, so they leave the isolate's own hook to tracing.
+void SetPromiseHooks(Runtime& runtime, PromiseHook init, PromiseHook before, PromiseHook after,
+                     PromiseHook settled) {
+  const auto guard = [&](PromiseHook hook) {
+    const v8::Local<v8::Function> none;
+    return hook ? v8::Function::New(runtime.context(), CallPromiseHook, *hook).FromMaybe(none)
+                : none;
+  };
+  runtime.context()->SetPromiseHooks(guard(init), guard(before), guard(after), guard(settled));
+}
+
 bool IsOneByte(v8::Local<v8::String> text) { return text->IsOneByte(); }
 
 double WallClockOrigin(Loop& loop) { return loop.driver().WallClock() - loop.driver().Peek(); }
@@ -113,6 +142,7 @@ void DefineMetrics(Module& module) {
   module.Harmless<&SpaceStatistics>("spaceStatistics");
   module.Harmless<&v8::ScriptCompiler::CachedDataVersionTag>("cachedDataVersionTag");
   module.Harmless<&SetFlags>("setFlags");
+  module.Harmless<&SetPromiseHooks>("setPromiseHooks");
   module.Harmless<&IsOneByte>("isOneByte");
 
   module.Harmless<&WallClockOrigin>("wallClockOrigin");

@@ -4,7 +4,6 @@
 export const MEMBERS = {
   _tls_common: 'SecureContext createSecureContext translatePeerCertificate',
   _tls_wrap: 'TLSSocket Server createServer connect',
-  domain: 'Domain createDomain create',
   http2: `
     connect constants{} createServer createSecureServer getDefaultSettings getPackedSettings
     getUnpackedSettings performServerHandshake sensitiveHeaders{} Http2ServerRequest
@@ -34,7 +33,6 @@ export const CALLABLE = ['test'];
 
 /** @type {Record<string, object | undefined>} What is true without the module. */
 export const FACTS = {
-  domain: { active: null },
   inspector: { url: () => undefined },
   'inspector/promises': { url: () => undefined },
   sea: { isSea: () => false },
