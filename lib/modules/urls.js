@@ -70,14 +70,14 @@ export function suffixOf(url) {
 }
 
 /**
- * The type and text of a `data:` URL.
+ * The type and content of a `data:` URL.
  * @param {string} url
  */
 export function readDataUrl(url) {
   const parts = /^(?:([^/,]+\/[^;,]+))?[^,]*?(;base64)?,(.*)$/s.exec(parseUrl(url).pathname);
   if (parts === null) return undefined;
   const [, type = 'null', isBase64, body] = parts;
-  const text = loadBuiltin('gyre:node/querystring').default.unescapeBuffer(body).toString();
+  const unescaped = loadBuiltin('gyre:node/querystring').default.unescapeBuffer(body);
   const { Buffer } = loadBuiltin('gyre:buffer/buffer');
-  return { type, text: isBase64 ? Buffer.from(text, 'base64').toString() : text };
+  return { type, bytes: isBase64 ? Buffer.from(unescaped.toString(), 'base64') : unescaped };
 }

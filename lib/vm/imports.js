@@ -33,11 +33,17 @@ export function setImportOwner(key, owner) {
  * @param {string} specifier
  * @param {string[]} attributes
  * @param {unknown} referrer
+ * @param {boolean} wantsSource
  * @param {symbol} key
  */
-export async function importInScript(specifier, attributes, referrer, key) {
+export async function importInScript(specifier, attributes, referrer, wantsSource, key) {
   if (key === USE_MAIN_CONTEXT_DEFAULT_LOADER) {
-    return loadBuiltin('gyre:modules/esm/loader').importFrom(specifier, attributes, referrer);
+    return loadBuiltin('gyre:modules/esm/loader').importFrom(
+      specifier,
+      attributes,
+      referrer,
+      wantsSource,
+    );
   }
   const { callback, owner } = handlers.get(key) ?? {};
   if (callback === undefined) {
@@ -45,7 +51,8 @@ export async function importInScript(specifier, attributes, referrer, key) {
     throw codedError(TypeError, 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', message);
   }
   const { toAttributes } = loadBuiltin('gyre:modules/esm/graph');
-  const result = await callback(specifier, owner, toAttributes(attributes), 'evaluation');
+  const phase = wantsSource ? 'source' : 'evaluation';
+  const result = await callback(specifier, owner, toAttributes(attributes), phase);
   if (loadBuiltin('gyre:internal/types').isModuleNamespaceObject(result)) return result;
   const message = 'Provided module is not an instance of Module';
   throw codedError(Error, 'ERR_VM_MODULE_NOT_MODULE', message);

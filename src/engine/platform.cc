@@ -78,8 +78,9 @@ class Platform final : public v8::Platform {
 
 void InitializeV8(std::span<const std::string> flags) {
   // Without rehashing, every run would have the snapshot's hash seed, which invites hash flooding.
-  // Flags stay writable for `v8.setFlagsFromString`.
-  v8::V8::SetFlagsFromString("--rehash-snapshot --no-freeze-flags-after-init");
+  // Flags stay writable for `v8.setFlagsFromString`. Node turns source phase imports on too.
+  v8::V8::SetFlagsFromString(
+      "--rehash-snapshot --no-freeze-flags-after-init --js-source-phase-imports");
   for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
   static auto* const platform = new Platform;  // Its threads outlive `main`.
   v8::V8::InitializePlatform(platform);

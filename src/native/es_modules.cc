@@ -23,6 +23,7 @@ struct Record {
   // Sets the exports of a synthetic module, or fills in `import.meta` for one from source.
   v8::Global<v8::Function> initialize;
   std::vector<ModuleId> dependencies;
+  v8::Global<v8::Object> source_object;  // What `import source` gives.
 };
 
 class Records {
@@ -97,13 +98,16 @@ void SetExport(v8::Isolate* isolate, ModuleId id, v8::Local<v8::String> name, Js
   std::ignore = Get(isolate, id)->SetSyntheticModuleExport(isolate, name, value);
 }
 
-// For each import, its specifier and then the names and values of its attributes in turn.
+// For each import, its specifier, whether it is of the source phase, and then the names and values
+// of its attributes in turn.
 std::vector<std::vector<JsValue>> Requests(v8::Isolate* isolate, ModuleId id) {
   const v8::Local<v8::FixedArray> requests = Get(isolate, id)->GetModuleRequests();
   std::vector<std::vector<JsValue>> result(requests->Length());
   for (int i = 0; i < requests->Length(); ++i) {
     const auto request = requests->Get(i).As<v8::ModuleRequest>();
     result[i].emplace_back(request->GetSpecifier());
+    result[i].emplace_back(
+        v8::Boolean::New(isolate, request->GetPhase() == v8::ModuleImportPhase::kSource));
     const v8::Local<v8::FixedArray> attributes = request->GetImportAttributes();
     constexpr int kNameValueAndOffset = 3;
     for (int j = 0; j < attributes->Length(); j += kNameValueAndOffset) {
@@ -118,25 +122,30 @@ void SetDependencies(v8::Isolate* isolate, ModuleId id, std::vector<ModuleId> de
   Records::Of(isolate).At(id).dependencies = std::move(dependencies);
 }
 
-v8::MaybeLocal<v8::Module> FindDependency(v8::Local<v8::Context> /*context*/, std::size_t index,
-                                          JsModule referrer) {
-  v8::Isolate* isolate = v8::Isolate::GetCurrent();
-  const Record& record = Records::Of(isolate).Find(referrer);
-  if (index >= record.dependencies.size()) Panic("a module was linked before its imports loaded");
-  return Get(isolate, record.dependencies[index]);
+void SetSourceObject(v8::Isolate* isolate, ModuleId id, v8::Local<v8::Object> object) {
+  Records::Of(isolate).At(id).source_object.Reset(isolate, object);
 }
 
-v8::MaybeLocal<v8::Object> RefuseSourcePhase(v8::Local<v8::Context> /*context*/,
-                                             std::size_t /*index*/, JsModule /*referrer*/) {
-  Throw(v8::Isolate::GetCurrent(),
-        Fail(ErrorClass::kError, "ERR_NOT_IMPLEMENTED", "import source is not implemented in gyre")
-            .error());
-  return {};
+Record& DependencyOf(JsModule referrer, std::size_t index) {
+  Records& records = Records::Of(v8::Isolate::GetCurrent());
+  const Record& record = records.Find(referrer);
+  if (index >= record.dependencies.size()) Panic("a module was linked before its imports loaded");
+  return records.At(record.dependencies[index]);
+}
+
+v8::MaybeLocal<v8::Module> FindDependency(v8::Local<v8::Context> /*context*/, std::size_t index,
+                                          JsModule referrer) {
+  return DependencyOf(referrer, index).module.Get(v8::Isolate::GetCurrent());
+}
+
+v8::MaybeLocal<v8::Object> FindSourceObject(v8::Local<v8::Context> /*context*/, std::size_t index,
+                                            JsModule referrer) {
+  return DependencyOf(referrer, index).source_object.Get(v8::Isolate::GetCurrent());
 }
 
 void Link(Runtime& runtime, ModuleId id) {
   std::ignore = Get(runtime.isolate(), id)
-                    ->InstantiateModule(runtime.context(), FindDependency, RefuseSourcePhase);
+                    ->InstantiateModule(runtime.context(), FindDependency, FindSourceObject);
 }
 
 // The module must be linked, and not in the middle of running.
@@ -182,6 +191,7 @@ void DefineEsModules(Module& module) {
   module.Harmless<&SetExport>("setExport");
   module.Harmless<&Requests>("requests");
   module.Harmless<&SetDependencies>("setDependencies");
+  module.Harmless<&SetSourceObject>("setSourceObject");
   module.Harmless<&Link>("link");
   module.Harmless<&Evaluate>("evaluate");
   module.Harmless<&Status>("status");

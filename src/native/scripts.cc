@@ -29,18 +29,21 @@ MaybeJsValue RunClassicScript(v8::Isolate* isolate, v8::Local<v8::String> text,
 }
 
 // The hook gets the specifier, the attributes as names and values in turn, the name of the script
-// that asks, and the symbol that node:vm gave that script, if it did.
+// that asks, whether it wants the source phase, and the symbol that node:vm gave that script, if it
+// did.
 v8::MaybeLocal<v8::Promise> ImportDynamically(v8::Local<v8::Context> /*context*/,
                                               v8::Local<v8::Data> host_options, JsValue referrer,
                                               v8::Local<v8::String> specifier,
+                                              v8::ModuleImportPhase phase,
                                               v8::Local<v8::FixedArray> attributes) {
   v8::Isolate* isolate = v8::Isolate::GetCurrent();
   v8::LocalVector<v8::Value> pairs(isolate);
   for (int i = 0; i < attributes->Length(); ++i)
     pairs.push_back(attributes->Get(i).As<v8::Value>());
   const auto options = host_options.As<v8::FixedArray>();
-  std::array<JsValue, 4> arguments{
+  std::array<JsValue, 5> arguments{
       specifier, v8::Array::New(isolate, pairs.data(), pairs.size()), referrer,
+      v8::Boolean::New(isolate, phase == v8::ModuleImportPhase::kSource),
       options->Length() > 0 ? options->Get(0).As<v8::Value>() : JsValue(v8::Undefined(isolate))};
   JsValue promise;
   if (!Runtime::From(isolate).CallHook("importDynamically", arguments).ToLocal(&promise)) return {};
@@ -48,7 +51,7 @@ v8::MaybeLocal<v8::Promise> ImportDynamically(v8::Local<v8::Context> /*context*/
 }
 
 void Start(Runtime& runtime) {
-  runtime.isolate()->SetHostImportModuleDynamicallyCallback(ImportDynamically);
+  runtime.isolate()->SetHostImportModuleWithPhaseDynamicallyCallback(ImportDynamically);
 }
 
 }  // namespace

@@ -90,10 +90,13 @@ export function linkGraph(root) {
 /** @param {ModuleRecord} record */
 function fetchDependencies({ id, url, source }) {
   const dependencies = requests(id).map((request) => {
-    const [specifier] = request;
-    const attributes = toAttributes(request, 1);
+    const [specifier, wantsSource] = request;
+    const attributes = toAttributes(request, 2);
     try {
-      const dependency = fetchRecord(resolveImport(specifier, url, attributes), attributes);
+      const resolved = resolveImport(specifier, url, attributes);
+      const dependency = wantsSource
+        ? loadBuiltin('gyre:modules/esm/source_phase').fetchSource(resolved, attributes)
+        : fetchRecord(resolved, attributes);
       if (dependency.format === 'builtin') revealExports(dependency, specifier, source);
       return dependency;
     } catch (error) {

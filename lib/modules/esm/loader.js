@@ -50,13 +50,17 @@ export async function runModule(fetch) {
  * @param {string} specifier
  * @param {string[]} pairs The attributes, as names and values in turn.
  * @param {unknown} referrer
+ * @param {boolean} wantsSource For `import.source()`.
+ * @returns {Promise<unknown>}
  */
-export async function importFrom(specifier, pairs, referrer) {
+export async function importFrom(specifier, pairs, referrer, wantsSource) {
   const attributes = toAttributes(pairs);
+  const find = () => resolveImport(specifier, urlOfScript(referrer), attributes);
   try {
-    const { id } = await runModule(() =>
-      fetchRecord(resolveImport(specifier, urlOfScript(referrer), attributes), attributes),
-    );
+    if (wantsSource) {
+      return loadBuiltin('gyre:modules/esm/source_phase').fetchSource(find(), attributes).compiled;
+    }
+    const { id } = await runModule(() => fetchRecord(find(), attributes));
     if (isAsync(id)) await undefined;
     return namespace(id);
   } finally {

@@ -17,7 +17,7 @@ import { dirname } from 'gyre:path/posix';
  * @typedef {object} ModuleRecord
  * @property {number} id V8's module.
  * @property {string} url
- * @property {'module' | 'commonjs' | 'json' | 'builtin'} format
+ * @property {'module' | 'commonjs' | 'json' | 'builtin' | 'wasm'} format
  * @property {string} [source] Of an ES module, until it is linked.
  * @property {ModuleRecord[]} [dependencies] Of an ES module, once all have been found.
  * @property {boolean} [isMain]

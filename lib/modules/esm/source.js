@@ -60,7 +60,8 @@ function readInline(url, knownFormat) {
   if (data === undefined) {
     throw Object.assign(codedError(TypeError, 'ERR_INVALID_URL', 'Invalid URL'), { input: url });
   }
-  const { type, text: source } = data;
+  const { type } = data;
+  const source = data.bytes.toString();
   if (knownFormat !== undefined) return { format: knownFormat, source };
   if (/^\s*(?:text|application)\/javascript\s*$/i.test(type)) return { format: 'module', source };
   if (type === 'application/json') return { format: 'json', source };

@@ -89,7 +89,9 @@ export function readSourceMap(reference, moduleUrl) {
   try {
     const isInline = reference.startsWith('data:');
     const base = isInline ? moduleUrl : parseUrl(reference, moduleUrl).href;
-    const payload = JSON.parse(isInline ? readDataUrl(reference)?.text : readText(toPath(base)));
+    const payload = JSON.parse(
+      isInline ? readDataUrl(reference)?.bytes.toString() : readText(toPath(base)),
+    );
     const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
     for (const part of payload.sections?.map((/** @type {any} */ each) => each.map) ?? [payload]) {
       part.sources = part.sources.map(
