@@ -82,10 +82,11 @@ export class Blob {
    * @param {any} [options]
    */
   constructor(parts = [], options = undefined) {
-    if (Object(parts) !== parts || typeof parts[Symbol.iterator] !== 'function') {
+    const iterate = Object(parts) === parts ? parts[Symbol.iterator] : undefined;
+    if (typeof iterate !== 'function') {
       throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
     }
-    const converted = Array.from(parts, toPart);
+    const converted = Array.from({ [Symbol.iterator]: () => iterate.call(parts) }, toPart);
     if (options !== undefined && options !== null && Object(options) !== options) {
       throw invalidArgType('options', 'a dictionary', options);
     }

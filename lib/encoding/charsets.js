@@ -1,5 +1,6 @@
 // TextDecoder's other encodings, from ICU.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { LATIN1, UTF16LE } from 'gyre:buffer/encodings';
 import { unsupportedEncoding } from 'gyre:encoding/labels';
 import { decode, isAscii } from 'gyre:native/buffer';
@@ -7,7 +8,7 @@ import { convert, openConverter } from 'gyre:native/charsets';
 
 /** @typedef {import('gyre:encoding/text_decoder').Converter} Converter */
 
-const IS_MULTI_BYTE = /^(?:utf-|gb|big5|euc-|iso-2022-|shift_jis)/;
+const IS_MULTI_BYTE = /^(?:utf-|gb|big5|euc-|shift_jis)/;
 const UNMAPPED = '\ufffd';
 
 /** @type {Record<string, string | undefined>} Where ICU knows the standard's set by another name. */
@@ -66,6 +67,10 @@ function makeTable(encoding) {
  * @returns {Converter}
  */
 export function charsetConverter(encoding, isFatal) {
+  if (encoding === 'iso-2022-jp') {
+    const { iso2022JpConverter } = loadBuiltin('gyre:encoding/iso_2022_jp');
+    return iso2022JpConverter(icuConverter('euc-jp', true), isFatal);
+  }
   if (IS_MULTI_BYTE.test(encoding)) return icuConverter(encoding, isFatal);
   tables[encoding] ??= makeTable(encoding);
   const table = tables[encoding];

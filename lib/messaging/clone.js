@@ -8,7 +8,10 @@ import * as native from 'gyre:native/messaging';
 import { environmentPrototype } from 'gyre:process/environment';
 import { cloneSelf, Recipe, transferSelf } from 'gyre:web/interface';
 
-/** @typedef {{ ports: any[], fd?: number, recipe: Recipe, onSent(): void }} Proxied Goes in an object's place. */
+/**
+ * Goes in an object's place. No two in one list may share one of their `parts`.
+ * @typedef {{ ports: any[], parts?: object[], fd?: number, recipe: Recipe, onSent(): void }} Proxied
+ */
 /**
  * @typedef {object} Transfers
  * @property {ArrayBuffer[]} buffers
@@ -79,6 +82,11 @@ function addProxied(transfers, object) {
     throw dataCloneError(`Transfer list contains duplicate ${object.constructor.name}`);
   /** @type {Proxied} */
   const proxied = object[transferSelf]();
+  for (const { parts } of proxied.parts ? transfers.proxies.values() : []) {
+    if (parts?.some((part) => proxied.parts?.includes(part))) {
+      throw dataCloneError('The transfer list is invalid.');
+    }
+  }
   transfers.proxies.set(object, proxied);
   if (proxied.fd !== undefined) transfers.descriptors.push(proxied.fd);
   for (const port of proxied.ports) {

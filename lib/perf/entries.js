@@ -53,11 +53,11 @@ export class PerformanceEntry {
   #timing;
 
   /**
-   * @param {symbol} key
-   * @param {Timing} timing
+   * @param {symbol} [key]
+   * @param {Timing} [timing]
    */
-  constructor(key, timing) {
-    if (key !== kInternal) throw illegalConstructor();
+  constructor(key = undefined, timing = undefined) {
+    if (key !== kInternal || timing === undefined) throw illegalConstructor();
     this.#timing = timing;
   }
 
@@ -134,5 +134,17 @@ export class PerformanceNodeEntry extends PerformanceEntry {
   }
 }
 
-export class PerformanceMeasure extends PerformanceNodeEntry {}
+export class PerformanceMeasure extends PerformanceEntry {
+  #detail;
+
+  /** @param {[key: symbol, timing: Timing, detail: unknown]} parts */
+  constructor(...parts) {
+    super(parts[0], parts[1]);
+    this.#detail = parts[2];
+  }
+
+  get detail() {
+    return this.#detail;
+  }
+}
 defineInterface(PerformanceMeasure);

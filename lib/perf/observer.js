@@ -24,10 +24,10 @@ export class PerformanceObserverEntryList {
   #entries;
 
   /**
-   * @param {symbol} key
-   * @param {PerformanceEntry[]} entries
+   * @param {symbol} [key]
+   * @param {PerformanceEntry[]} [entries]
    */
-  constructor(key, entries) {
+  constructor(key = undefined, entries = []) {
     if (key !== kInternal) throw illegalConstructor();
     this.#entries = entries;
   }

@@ -3,7 +3,7 @@
 // The `performance` object. Most scripts want only `now`, so the rest loads on first use.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { illegalConstructor, missingArgs, notImplemented } from 'gyre:internal/errors';
+import { illegalConstructor, invalidThis, missingArgs, notImplemented } from 'gyre:internal/errors';
 import { defineLazy, defineProperty } from 'gyre:internal/properties';
 import { now } from 'gyre:native/loop';
 import { wallClockOrigin } from 'gyre:native/metrics';
@@ -14,6 +14,12 @@ const kInternal = Symbol('kInternal');
 const timeOrigin = wallClockOrigin();
 const timeline = () => loadBuiltin('gyre:perf/timeline');
 
+/** @param {unknown} receiver */
+function requirePerformance(receiver) {
+  if (receiver !== performance && !(receiver instanceof Performance))
+    throw invalidThis('Performance');
+}
+
 export class Performance extends EventTarget {
   /** @param {unknown} [key] */
   constructor(key = undefined) {
@@ -22,10 +28,12 @@ export class Performance extends EventTarget {
   }
 
   now() {
+    requirePerformance(this);
     return now();
   }
 
   get timeOrigin() {
+    requirePerformance(this);
     return timeOrigin;
   }
 
@@ -34,6 +42,7 @@ export class Performance extends EventTarget {
    * @param {unknown} [options]
    */
   mark(name, options = undefined) {
+    requirePerformance(this);
     if (arguments.length === 0) throw missingArgs('name');
     return timeline().mark(name, options);
   }
@@ -44,21 +53,25 @@ export class Performance extends EventTarget {
    * @param {unknown} [endMark]
    */
   measure(name, startOrOptions = undefined, endMark = undefined) {
+    requirePerformance(this);
     if (arguments.length === 0) throw missingArgs('name');
     return timeline().measure(name, startOrOptions, endMark);
   }
 
   /** @param {string} [name] */
   clearMarks(name = undefined) {
+    requirePerformance(this);
     timeline().clearMarks(name);
   }
 
   /** @param {string} [name] */
   clearMeasures(name = undefined) {
+    requirePerformance(this);
     timeline().clearMeasures(name);
   }
 
   getEntries() {
+    requirePerformance(this);
     return timeline().findEntries(undefined, undefined);
   }
 
@@ -67,17 +80,20 @@ export class Performance extends EventTarget {
    * @param {string} [type]
    */
   getEntriesByName(name, type = undefined) {
+    requirePerformance(this);
     if (arguments.length === 0) throw missingArgs('name');
     return timeline().findEntries(`${name}`, type === undefined ? type : `${type}`);
   }
 
   /** @param {string} type */
   getEntriesByType(type) {
+    requirePerformance(this);
     if (arguments.length === 0) throw missingArgs('type');
     return timeline().findEntries(undefined, `${type}`);
   }
 
   toJSON() {
+    requirePerformance(this);
     return { timeOrigin };
   }
 

@@ -31,47 +31,52 @@ const LEGACY_CODES = [
   ['DATA_CLONE_ERR', 'DataCloneError'],
 ];
 
-export class DOMException extends Error {
-  #name;
-  #message;
+/** @type {WeakMap<object, { name: string, message: string }>} */
+const states = new WeakMap();
 
+/** @param {any} exception */
+function stateOf(exception) {
+  const state = states.get(exception);
+  if (state !== undefined) return state;
+  throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of DOMException');
+}
+
+/** Its instances are true errors, but by Web IDL the class itself does not extend `Error`. */
+export class DOMException {
   /**
    * @param {unknown} [message]
    * @param {string | { name?: string, cause?: unknown }} [options] Or just the name.
    */
   constructor(message = '', options = 'Error') {
-    super();
-    this.#message = `${message}`;
+    /** @type {any} */
+    const error = Reflect.construct(Error, [], new.target);
     const isRecord = typeof options === 'object' && options !== null;
-    this.#name = `${isRecord ? options.name : options}`;
-    if (isRecord && 'cause' in options) defineValues(this, { cause: options.cause });
+    states.set(error, { message: `${message}`, name: `${isRecord ? options.name : options}` });
+    if (isRecord && 'cause' in options) defineValues(error, { cause: options.cause });
+    // biome-ignore lint/correctness/noConstructorReturn: only `Error` can make a true error.
+    return error;
   }
 
-  /** @param {any} value */
-  static #checked(value) {
-    if (Object(value) === value && #name in value) return value;
-    throw codedError(TypeError, 'ERR_INVALID_THIS', 'Value of "this" must be of DOMException');
-  }
-
-  /** @returns {string} */
   get name() {
-    return DOMException.#checked(this).#name;
+    return stateOf(this).name;
   }
 
-  /** @returns {string} */
   get message() {
-    return DOMException.#checked(this).#message;
+    return stateOf(this).message;
   }
 
   get code() {
-    const ownName = DOMException.#checked(this).#name;
+    const ownName = stateOf(this).name;
     return LEGACY_CODES.findIndex(([, name]) => name === ownName) + 1;
   }
 
+  /** @this {Error} */
   [cloneSelf]() {
-    return new Recipe('gyre:web/dom_exception', [this.#message, this.#name, this.stack]);
+    const { message, name } = stateOf(this);
+    return new Recipe('gyre:web/dom_exception', [message, name, this.stack]);
   }
 }
+Object.setPrototypeOf(DOMException.prototype, Error.prototype);
 
 /** @param {string[]} data */
 export const fromRecipe = ([message, name, stack]) =>

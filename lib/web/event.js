@@ -10,6 +10,7 @@ const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 /** @typedef {{ bubbles?: unknown, cancelable?: unknown, composed?: unknown }} EventInit */
 
 class EventState {
+  type;
   /** @type {object | null} */
   target = null;
   isDispatching = false;
@@ -31,6 +32,10 @@ class EventState {
     this.bubbles = Boolean(options?.bubbles);
     this.cancelable = Boolean(options?.cancelable);
     this.composed = Boolean(options?.composed);
+  }
+
+  cancel() {
+    if (this.cancelable && !this.isInPassiveListener) this.isCanceled = true;
   }
 }
 
@@ -89,8 +94,7 @@ export class Event {
   }
 
   preventDefault() {
-    const state = stateOf(this);
-    if (state.cancelable && !state.isInPassiveListener) state.isCanceled = true;
+    stateOf(this).cancel();
   }
 
   composedPath() {
@@ -129,6 +133,11 @@ export class Event {
 
   get returnValue() {
     return !stateOf(this).isCanceled;
+  }
+
+  set returnValue(value) {
+    const state = stateOf(this);
+    if (!value) state.cancel();
   }
 
   get bubbles() {

@@ -118,6 +118,7 @@ export function prepareTransfer(stream) {
     return { side, name, port1, port2 };
   });
   return {
+    parts: sides,
     ports: channels.map(({ port2 }) => port2),
     recipe: new Recipe(
       'gyre:web_streams/transfer',
