@@ -32,5 +32,8 @@ export function start(description) {
     return;
   }
   prepare(description);
-  runMain();
+  // An outside suite's host, from lib/conform, stands in for the script.
+  const host = getOption('suite-host');
+  if (host === undefined) runMain();
+  else loadBuiltin(host).run(launch.args);
 }

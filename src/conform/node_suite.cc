@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "src/base/file.h"
-#include "src/conform/diff.h"
 #include "src/conform/files.h"
 #include "src/conform/verdict.h"
 
@@ -12,14 +11,6 @@ namespace gyre {
 namespace {
 
 constexpr std::string_view kDefaultFolder = "parallel";
-
-// What follows `start` on the first line that begins with it.
-std::optional<std::string_view> FindLine(std::string_view text, std::string_view start) {
-  for (const std::string_view line : SplitLines(text)) {
-    if (line.starts_with(start)) return Trim(line.substr(start.size()));
-  }
-  return std::nullopt;
-}
 
 std::vector<std::string> FindWords(std::string_view source, std::string_view start) {
   std::vector<std::string> words;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/conform/files.h"
+#include "src/conform/subtests.h"
 #include "src/conform/verdict.h"
 
 namespace gyre {
@@ -82,14 +83,17 @@ ChildResult Runner::RunNow(const Trial& trial) {
 }
 
 void Runner::Record(Runs& runs, Verdict verdict) {
-  const bool has_failed = verdict.kind == Verdict::Kind::kFailed;
+  const bool has_failed = verdict.HasFailure();
   if (runs.failures == 0) runs.verdict = std::move(verdict);
   runs.failures += has_failed ? 1 : 0;
   ++runs.count;
 
   const auto is_over = [&](const Runs& some) { return some.count == settings_.repeat; };
   while (!pending_.empty() && std::ranges::all_of(pending_.front().runs, is_over)) {
-    goes_on_ = goes_on_ && listener_(*pending_.front().test, pending_.front().runs);
+    const auto& [test, all] = pending_.front();
+    const std::vector<SubtestResult> subtests = SplitIntoSubtests(*test, all);
+    if (subtests.empty()) goes_on_ = goes_on_ && listener_(*test, all);
+    for (const auto& [subtest, its] : subtests) goes_on_ = goes_on_ && listener_(subtest, its);
     pending_.pop_front();
   }
 }

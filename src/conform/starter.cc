@@ -109,6 +109,9 @@ void GyreStarter::Become(const Trial& trial) const {
     if (!launch || launch->v8_flags != launch_.v8_flags) Execute("/proc/self/exe", std::move(argv));
   }
   launch->ordering = trial.ordering;
+  if (!trial.host.empty()) {
+    launch->options.insert(launch->options.end(), {"suite-host", std::string(trial.host)});
+  }
   ResumeInFork(runtime_);
   ReseedInFork(runtime_);
   RunScript(runtime_, *std::move(launch));

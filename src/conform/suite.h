@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -22,10 +23,12 @@ namespace gyre {
 struct Case {
   std::string name;          // A path, from the suite's root.
   std::string variant = {};  // One word, if the file runs in several ways.
+  std::string subtest = {};  // Only in results: see subtests.h.
 
   // As in reports and lists of expected failures.
   [[nodiscard]] std::string Label() const {
-    return variant.empty() ? name : name + " (" + variant + ")";
+    return name + (variant.empty() ? "" : " (" + variant + ")") +
+           (subtest.empty() ? "" : " > " + subtest);
   }
 
   bool operator==(const Case&) const = default;
@@ -34,9 +37,21 @@ struct Case {
 struct Verdict {
   enum class Kind : std::uint8_t { kPassed, kFailed, kSkipped };
 
+  struct Subtest {
+    std::string name;
+    Kind kind;
+    std::string reason;
+  };
+
   Kind kind = Kind::kPassed;
   std::string reason = {};   // One line.
   std::string details = {};  // Indented lines; verdict.h has ways to make them.
+  // If there are any, each is reported as a case, and `kind` is of what happened outside them.
+  std::vector<Subtest> subtests = {};
+
+  [[nodiscard]] bool HasFailure() const {
+    return kind == Kind::kFailed || std::ranges::contains(subtests, Kind::kFailed, &Subtest::kind);
+  }
 
   static Verdict Skipped(std::string reason) {
     return {.kind = Kind::kSkipped, .reason = std::move(reason)};
@@ -53,6 +68,7 @@ struct Trial {
   std::string folder = {};              // The working directory.
   std::vector<std::string> flags = {};  // As Node spells them.
   std::string script = {};
+  std::string_view host = {};  // A module of lib/conform that gyre runs in place of `script`.
   std::vector<std::string> arguments = {};
   std::vector<std::pair<std::string, std::string>> environment = {};
   Ordering ordering = Ordering::kNode;

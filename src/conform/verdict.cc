@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/conform/diff.h"
+#include "src/conform/files.h"
 
 namespace gyre {
 namespace {
@@ -52,6 +53,13 @@ std::string Visible(std::string_view line) {
   // A last space would hide one too, unless it only follows a diff's sign.
   if (shown.size() > 2 && shown.ends_with(' ')) shown.replace(shown.size() - 1, 1, "\\x20");
   return shown;
+}
+
+std::optional<std::string_view> FindLine(std::string_view text, std::string_view start) {
+  for (const std::string_view line : SplitLines(text)) {
+    if (line.starts_with(start)) return Trim(line.substr(start.size()));
+  }
+  return std::nullopt;
 }
 
 Verdict FailedRun(const ChildResult& run) {

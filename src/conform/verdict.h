@@ -19,6 +19,9 @@ std::optional<Outcome> OutcomeOf(const ChildResult& run);
 // Spells out control characters, which would hide a difference or command the terminal.
 std::string Visible(std::string_view line);
 
+// What follows `start` on the first line that begins with it.
+std::optional<std::string_view> FindLine(std::string_view text, std::string_view start);
+
 // A failure that shows how the run ended and what it printed.
 Verdict FailedRun(const ChildResult& run);
 
