@@ -18,7 +18,7 @@ export const errorMonitor = Symbol('events.errorMonitor');
 export const captureRejectionSymbol = Symbol.for('nodejs.rejection');
 export const kCapture = Symbol('kCapture');
 /** Set if the owner filled `_events` with its usual names, which then stay so that it stays fast. */
-const kShapeMode = Symbol('shapeMode');
+export const kShapeMode = Symbol('shapeMode');
 
 export const defaults = { maxListeners: 10 };
 

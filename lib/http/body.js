@@ -1,8 +1,10 @@
 // Writing and ending the body of an OutgoingMessage: the checks, the framing and the last events.
 
 import { Buffer } from 'gyre:buffer/buffer';
-import { Batch } from 'gyre:http/batch';
+import { Batch, sendChunk } from 'gyre:http/batch';
 import { lengthMismatch } from 'gyre:http/errors';
+import { isWatched } from 'gyre:http/events';
+import { kIsCutShort } from 'gyre:http/output';
 import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
 import streamErrors from 'gyre:stream/errors';
@@ -10,8 +12,6 @@ import streamErrors from 'gyre:stream/errors';
 /** @typedef {(error?: Error | null) => void} Callback */
 
 export const kErrored = Symbol('errored');
-/** Set once some of its output is known to be lost. */
-export const kIsCutShort = Symbol('isCutShort');
 export const kBatch = Symbol('batch');
 export const kCorks = Symbol('corks');
 export const kNeedsDrain = Symbol('needsDrain');
@@ -146,7 +146,7 @@ export function closeMessage(message) {
   if (message[kEndCallbacks]) {
     settleEnd(message, message[kErrored] ?? codes.ERR_STREAM_DESTROYED('end'));
   }
-  message.emit('close');
+  if (message._events?.close !== undefined || isWatched(message)) message.emit('close');
 }
 
 /**
@@ -227,13 +227,15 @@ function sendLast(message, chunk, encoding) {
   const onSent = (error) => afterLastWrite(message, error);
   message[kCorks] = 0;
   message[kNeedsDrain] = false;
-  if (message.chunkedEncoding && message._hasBody) {
+  if (!message.chunkedEncoding || !message._hasBody) {
+    message._send(chunk, encoding, onSent);
+  } else if (!message[kBatch] && !message._trailer && !message.destroyed) {
+    sendChunk(message, chunk, encoding, sizeOf(chunk, encoding), '0\r\n\r\n', onSent);
+  } else {
     socket?.cork();
     if (chunk !== '') addToBatch(message, chunk, encoding, undefined);
     sendBatch(message);
     message._send(`0\r\n${message._trailer}\r\n`, message._trailer ? 'latin1' : null, onSent);
-  } else {
-    message._send(chunk, encoding, onSent);
   }
   for (let corks = socket?.writableCorked; corks > 0; corks--) socket.uncork();
   message.finished = true;

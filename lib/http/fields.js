@@ -3,6 +3,7 @@
 import { invalidCharacter } from 'gyre:http/errors';
 import { codedError } from 'gyre:internal/errors';
 
+const { hasOwnProperty: isOwn } = Object.prototype;
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const NOT_FIELD_TEXT = /[^\t -~\x80-\xff]/;
 const NOT_RELAXED_TEXT = /[\0\r\n\u0100-\uffff]/;
@@ -45,23 +46,88 @@ export function validateHeaderValue(name, value, isRelaxed) {
   if (hasInvalidCharacter(value, isRelaxed)) throw invalidCharacter('header content', name);
 }
 
-/** @type {Map<unknown, string>} A program sends the same few names over and over. */
-const knownKeys = new Map();
-const MOST_KNOWN_KEYS = 512;
+const NOT_ASCII = /[\x80-\uffff]/;
+const NOT_PLAIN_TEXT = /[^\t -~]/;
+const MOST_KNOWN_NAMES = 512;
+/** Of the names and values that are remembered. */
+const LONGEST_KNOWN = 128;
+
+/** @param {string} text */
+export const isAscii = (text) => !NOT_ASCII.test(text);
 
 /**
- * Validates a name, and returns it in lower case.
- * @param {any} name
- * @returns {string}
+ * An equal string that is in one piece, holds on to no longer one, and compares by its address.
+ * @param {string} text
  */
-export function keyOfName(name) {
-  const known = knownKeys.get(name);
+export const intern = (text) => Object.keys({ [text]: true })[0];
+
+/** A valid name. A program sends the same few over and over, often with one value. */
+export class FieldName {
+  /** The latest value that passed `isPlain`, and its line if that has been made. */
+  #value = '';
+  #line = '';
+
+  /** @param {string} text */
+  constructor(text) {
+    this.text = intern(text);
+    this.key = intern(text.toLowerCase());
+    this.opening = intern(`${text}: `);
+  }
+
+  /**
+   * Whether a value is ASCII that any header may hold.
+   * @param {string} value
+   */
+  isPlain(value) {
+    if (value === this.#value) return true;
+    if (NOT_PLAIN_TEXT.test(value)) return false;
+    if (value.length <= LONGEST_KNOWN) {
+      this.#value = value;
+      this.#line = '';
+    }
+    return true;
+  }
+
+  /** @param {string} value */
+  lineOf(value) {
+    if (value !== this.#value) return `${this.opening}${value}\r\n`;
+    this.#line ||= `${this.opening}${value}\r\n`;
+    return this.#line;
+  }
+}
+
+/** @type {Map<unknown, FieldName>} */
+const knownNames = new Map();
+
+/**
+ * Throws unless the name is valid.
+ * @param {any} text
+ */
+export function knownName(text) {
+  const known = knownNames.get(text);
   if (known !== undefined) return known;
-  validateHeaderName(name);
-  if (knownKeys.size === MOST_KNOWN_KEYS) knownKeys.clear();
-  const key = name.toLowerCase();
-  knownKeys.set(name, key);
-  return key;
+  validateHeaderName(text);
+  const name = new FieldName(text);
+  if (knownNames.size === MOST_KNOWN_NAMES) knownNames.clear();
+  if (text.length <= LONGEST_KNOWN) knownNames.set(name.text, name);
+  return name;
+}
+
+/**
+ * Any text in lower case.
+ * @param {string} text
+ */
+export const keyOf = (text) =>
+  (knownNames.get(text) ?? nameIfValid(text))?.key ?? text.toLowerCase();
+
+/** @param {string} text */
+const nameIfValid = (text) => (isToken(text) ? knownName(text) : undefined);
+
+/** @type {(name: FieldName, value: unknown, isRelaxed: boolean) => void} */
+export function validateField(name, value, isRelaxed) {
+  if (typeof value !== 'string' || !name.isPlain(value)) {
+    validateHeaderValue(name.text, value, isRelaxed);
+  }
 }
 
 /**
@@ -73,7 +139,8 @@ export function keyOfName(name) {
  */
 export function forEachField(headers, visit, target) {
   if (!Array.isArray(headers)) {
-    for (const name of Object.keys(headers)) visit(target, name, headers[name]);
+    // V8 reads the values faster in this form of loop than after `Object.keys`.
+    for (const name in headers) if (isOwn.call(headers, name)) visit(target, name, headers[name]);
   } else if (Array.isArray(headers[0])) {
     for (const [name, value] of headers) visit(target, name, value);
   } else {

@@ -1,10 +1,12 @@
 // Writes the head of an outgoing message, and settles from its fields how the body is framed and
 // whether the connection outlives it.
 
-import { forEachField, keyOfName, validateHeaderValue } from 'gyre:http/fields';
+import { forEachField, intern, isAscii, knownName, validateHeaderValue } from 'gyre:http/fields';
 import { codedError, invalidArgValue } from 'gyre:internal/errors';
 
-/** A Map from each name in lower case to the name as given and its value, or null. */
+/** @typedef {import('gyre:http/fields').FieldName} FieldName */
+
+/** A `FieldList`, or null. */
 export const kFields = Symbol('fields');
 export const kUniqueKeys = Symbol('uniqueKeys');
 export const kIsRelaxed = Symbol('isRelaxed');
@@ -20,12 +22,29 @@ function currentDateLine() {
   const second = Math.floor(wallClock() / 1000);
   if (second !== dateSecond) {
     dateSecond = second;
-    dateLine = `Date: ${new Date(second * 1000).toUTCString()}\r\n`;
+    dateLine = intern(`Date: ${new Date(second * 1000).toUTCString()}\r\n`);
   }
   return dateLine;
 }
 
+const keepAlive = { timeout: 0, limit: 0, lines: '' };
+
+/**
+ * @param {number} timeout
+ * @param {number} limit Of requests on one connection.
+ */
+function keepAliveLines(timeout, limit) {
+  if (timeout !== keepAlive.timeout || limit !== keepAlive.limit) {
+    const terms = `timeout=${Math.floor(timeout / 1000)}${limit > 0 ? `, max=${limit}` : ''}`;
+    const lines = intern(`Connection: keep-alive\r\nKeep-Alive: ${terms}\r\n`);
+    Object.assign(keepAlive, { timeout, limit, lines });
+  }
+  return keepAlive.lines;
+}
+
 class Head {
+  /** Of the fields; the start line is the caller's. */
+  isAscii = true;
   hasConnection = false;
   hasLength = false;
   hasCoding = false;
@@ -43,35 +62,37 @@ class Head {
   }
 
   /**
-   * @param {string} key
-   * @param {string} name
+   * @param {FieldName} name
    * @param {any} value
    */
-  addField(key, name, value) {
+  addField(name, value) {
+    const { key } = name;
     if (!Array.isArray(value)) {
-      this.addLine(key, name, value);
+      this.addLine(name, value);
     } else if ((key === 'cookie' && value.length > 1) || this.message[kUniqueKeys]?.has(key)) {
-      this.addLine(key, name, value.join('; '));
+      this.addLine(name, value.join('; '));
     } else {
-      for (const item of value) this.addLine(key, name, item);
+      for (const item of value) this.addLine(name, item);
     }
   }
 
   /**
-   * @param {string} key
-   * @param {string} name
+   * @param {FieldName} name
    * @param {any} value
    */
-  addLine(key, name, value) {
+  addLine(name, value) {
     const { message } = this;
     // Checked here, as text, since an array or an object can change after it was set.
     const text = `${value}`;
-    validateHeaderValue(name, typeof value === 'object' ? text : value, message[kIsRelaxed]);
-    this.text += `${name}: ${text}\r\n`;
-    switch (key) {
+    if (typeof value !== 'number' && (value === undefined || !name.isPlain(text))) {
+      validateHeaderValue(name.text, value === undefined ? value : text, message[kIsRelaxed]);
+      this.isAscii &&= isAscii(text);
+    }
+    this.text += name.lineOf(text);
+    switch (name.key) {
       case 'content-length':
         this.hasLength = true;
-        message._contentLength = Number(text);
+        message._contentLength = typeof value === 'number' ? value : Number(text);
         break;
       case 'connection':
         this.hasConnection = true;
@@ -111,9 +132,7 @@ class Head {
     } else if (message.maxRequestsOnConnectionReached) {
       this.text += 'Connection: close\r\n';
     } else if (message._keepAliveTimeout && message._defaultKeepAlive) {
-      const seconds = Math.floor(message._keepAliveTimeout / 1000);
-      const max = message._maxRequestsPerSocket > 0 ? `, max=${message._maxRequestsPerSocket}` : '';
-      this.text += `Connection: keep-alive\r\nKeep-Alive: timeout=${seconds}${max}\r\n`;
+      this.text += keepAliveLines(message._keepAliveTimeout, message._maxRequestsPerSocket);
     } else {
       this.text += 'Connection: keep-alive\r\n';
     }
@@ -135,7 +154,7 @@ class Head {
 }
 
 /** @type {(head: Head, name: string, value: unknown) => void} */
-const addGivenField = (head, name, value) => head.addField(keyOfName(name), name, value);
+const addGivenField = (head, name, value) => head.addField(knownName(name), value);
 
 /** @param {unknown} headers */
 export function requireWholePairs(headers) {
@@ -152,7 +171,8 @@ export function requireWholePairs(headers) {
 export function renderHead(message, startLine, headers) {
   const head = new Head(message, startLine);
   if (headers && headers === message[kFields]) {
-    for (const [key, field] of headers) head.addField(key, field[0], field[1]);
+    for (let field = headers.first; field !== null; field = field.next)
+      head.addField(field.name, field.value);
   } else if (headers) {
     requireWholePairs(headers);
     forEachField(headers, addGivenField, head);

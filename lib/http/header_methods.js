@@ -1,37 +1,36 @@
 // The methods of OutgoingMessage that deal with its headers and trailers.
 
 import { headersSent, invalidCharacter } from 'gyre:http/errors';
+import { FieldList } from 'gyre:http/field_list';
 import {
   forEachField,
   hasInvalidCharacter,
-  keyOfName,
+  keyOf,
+  knownName,
+  validateField,
   validateHeaderName,
-  validateHeaderValue,
 } from 'gyre:http/fields';
 import { kFields, kIsRelaxed, kUniqueKeys } from 'gyre:http/head';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 
-/**
- * @param {any} message
- * @returns {Iterable<[string, [string, any]]>}
- */
-const entriesOf = (message) => message[kFields] ?? [];
+/** @type {<T>(message: any, convert: (field: import('gyre:http/field_list').Field) => T) => T[]} */
+const mapFields = (message, convert) => message[kFields]?.map(convert) ?? [];
 
 /** @param {unknown} name */
 function keyToFind(name) {
   requireString(name, 'name');
-  return name.toLowerCase();
+  return keyOf(name);
 }
 
 /** @type {Record<string, (this: any, ...args: any[]) => unknown>} */
 export const headerMethods = {
   setHeader(name, value) {
     if (this._header) throw headersSent('set');
-    const key = keyOfName(name);
-    validateHeaderValue(name, value, this[kIsRelaxed]);
-    this[kFields] ??= new Map();
-    this[kFields].set(key, [name, value]);
+    const known = knownName(name);
+    validateField(known, value, this[kIsRelaxed]);
+    this[kFields] ??= new FieldList();
+    this[kFields].set(known, value);
     return this;
   },
 
@@ -51,34 +50,35 @@ export const headerMethods = {
 
   appendHeader(name, value) {
     if (this._header) throw headersSent('append');
-    const field = this[kFields]?.get(keyOfName(name));
+    const field = this[kFields]?.find(knownName(name).key);
     if (field === undefined) return this.setHeader(name, value);
-    validateHeaderValue(name, value, this[kIsRelaxed]);
-    field[1] = [field[1], value].flat();
+    validateField(knownName(name), value, this[kIsRelaxed]);
+    field.value = [field.value, value].flat();
     return this;
   },
 
   getHeader(name) {
     const key = keyToFind(name);
-    return this[kFields]?.get(key)?.[1];
+    return this[kFields]?.find(key)?.value;
   },
 
   hasHeader(name) {
     const key = keyToFind(name);
-    return this[kFields]?.has(key) ?? false;
+    return this[kFields]?.find(key) !== undefined;
   },
 
   getHeaderNames() {
-    return Array.from(entriesOf(this), ([key]) => key);
+    return mapFields(this, ({ name }) => name.key);
   },
 
   getRawHeaderNames() {
-    return Array.from(entriesOf(this), ([, [name]]) => name);
+    return mapFields(this, ({ name }) => name.text);
   },
 
   getHeaders() {
     const headers = Object.create(null);
-    for (const [key, [, value]] of entriesOf(this)) headers[key] = value;
+    for (let field = this[kFields]?.first; field; field = field.next)
+      headers[field.name.key] = field.value;
     return headers;
   },
 
@@ -94,7 +94,7 @@ export const headerMethods = {
 
   _renderHeaders() {
     if (this._header) throw headersSent('render');
-    return Object.fromEntries(Array.from(entriesOf(this), ([, field]) => field));
+    return Object.fromEntries(mapFields(this, ({ name, value }) => [name.text, value]));
   },
 
   addTrailers(trailers) {

@@ -3,10 +3,12 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { callableClass } from 'gyre:http/callable';
+import { addField, fieldsOf, linesOf } from 'gyre:http/field_text';
+import { discardBody, STATE_PROPERTY, setUpBody, skipBody } from 'gyre:http/incoming_body';
 import { nextTick } from 'gyre:loop/ticks';
 import { finished, Readable } from 'gyre:stream/classes';
 
-/** A first line, then a line for each name and for each value. */
+/** The head, as gyre:http/field_text reads it. */
 export const kFieldText = Symbol('fieldText');
 /** How many fields `headers` takes, or 0 for all. */
 export const kFieldLimit = Symbol('fieldLimit');
@@ -14,13 +16,6 @@ const kRawHeaders = Symbol('rawHeaders');
 const kHeaders = Symbol('headers');
 const kViews = Symbol('views');
 const kAborter = Symbol('aborter');
-
-/** The headers of which only the first counts. */
-const SINGLE = new Set(
-  `age authorization content-length content-type etag expires from host if-modified-since
-  if-unmodified-since last-modified location max-forwards proxy-authorization referer retry-after
-  server user-agent`.split(/\s+/),
-);
 
 /**
  * @param {any} message
@@ -58,10 +53,7 @@ const methods = {
   },
 
   get rawHeaders() {
-    if (this[kRawHeaders] == null) {
-      this[kRawHeaders] = (this[kFieldText] ?? '').split('\n');
-      this[kRawHeaders].shift();
-    }
+    this[kRawHeaders] ??= linesOf(this[kFieldText] ?? '');
     return this[kRawHeaders];
   },
 
@@ -70,7 +62,10 @@ const methods = {
   },
 
   get headers() {
-    this[kHeaders] ??= collect(this, this.rawHeaders, false);
+    if (this[kHeaders] == null) {
+      const isAsParsed = this[kRawHeaders] === null && this._addHeaderLine === _addHeaderLine;
+      this[kHeaders] = isAsParsed ? fieldsOf(this, this[kFieldText], this[kFieldLimit]) : collect(this, this.rawHeaders, false);
+    }
     return this[kHeaders];
   },
 
@@ -170,16 +165,7 @@ const methods = {
    * @param {Record<string, any>} fields
    */
   _addHeaderLine(name, value, fields) {
-    const key = name.toLowerCase();
-    const earlier = fields[key];
-    if (key === 'set-cookie') {
-      if (earlier === undefined) fields[key] = [value];
-      else earlier.push(value);
-    } else if (typeof earlier !== 'string') {
-      fields[key] = value;
-    } else if (this.joinDuplicateHeaders || !SINGLE.has(key)) {
-      fields[key] = `${earlier}${key === 'cookie' ? '; ' : ', '}${value}`;
-    }
+    addField(this, fields, name.toLowerCase(), value);
   },
 
   /**
@@ -198,29 +184,16 @@ const methods = {
     if (this._dumped) return;
     this._dumped = true;
     if (this._events.data !== undefined) this.removeAllListeners('data');
-    if (this.complete && this.readableLength === 0) this.read();
-    else this.resume();
+    discardBody(this);
   },
 
-  /** For a message without a body: it is over, and emits nothing. */
   _dumpAndCloseReadable() {
-    const state = this._readableState;
     this._dumped = true;
-    state.ended = true;
-    state.endEmitted = true;
-    state.destroyed = true;
-    state.closed = true;
-    state.closeEmitted = true;
+    skipBody(this);
   },
 };
-
-/** @param {any} message */
-export function endBody(message) {
-  const state = message._readableState;
-  // The usual request has no body and no reader, and so nobody to tell in a tick.
-  if (state.flowing === null && state.length === 0 && !message._consuming) state.ended = true;
-  else message.push(null);
-}
+const { _addHeaderLine } = methods;
+Object.defineProperty(methods, '_readableState', STATE_PROPERTY);
 
 /** @param {any} message */
 function aborterOf(message) {
@@ -246,9 +219,7 @@ export function abortSignalOf(message) {
  * @param {any} socket
  */
 function construct(socket) {
-  Readable.call(this, socket ? { highWaterMark: socket.readableHighWaterMark } : undefined);
-  // Nothing is read ahead until a script starts to read, which `_consuming` can thus record.
-  this._readableState.readingMore = true;
+  setUpBody(this, socket?.readableHighWaterMark, new.target !== construct);
   this.socket = socket;
   this.httpVersionMajor = null;
   this.httpVersionMinor = null;

@@ -2,7 +2,6 @@
 // The names with an underscore are those that packages read and replace.
 
 import { captureRejectionSymbol } from 'gyre:events/emitter';
-import { isJoinable } from 'gyre:http/batch';
 import {
   closeMessage,
   end,
@@ -11,7 +10,6 @@ import {
   kCorks,
   kEndCallbacks,
   kErrored,
-  kIsCutShort,
   kNeedsDrain,
   kRejectsBody,
   notifyDrained,
@@ -19,23 +17,25 @@ import {
   write,
 } from 'gyre:http/body';
 import { callableClass } from 'gyre:http/callable';
+import { isWatched, setUpEvents } from 'gyre:http/events';
+import { isAscii } from 'gyre:http/fields';
 import { kFields, kIsRelaxed, kUniqueKeys, renderHead } from 'gyre:http/head';
 import { headerMethods } from 'gyre:http/header_methods';
+import { kAsciiHead, kHighWaterMark, kIsCutShort, sendBetween, writeRaw } from 'gyre:http/output';
 import { nextTick } from 'gyre:loop/ticks';
 import { Stream } from 'gyre:stream/classes';
 import streamErrors from 'gyre:stream/errors';
 import { loadPart } from 'gyre:stream/parts';
-import { StreamEvents } from 'gyre:stream/steady_flow';
 
 /** @typedef {import('gyre:http/body').Callback} Callback */
 
-const kHighWaterMark = Symbol('highWaterMark');
-
 const { codes } = streamErrors;
 const { getDefaultHighWaterMark } = loadPart('state');
-const NOT_ASCII = /[\x80-\uffff]/;
 
 function ignore() {}
+
+/** The latest start line that was found to be ASCII. */
+let asciiStartLine = '';
 
 /** @type {import('gyre:http/callable').Methods} */
 const methods = {
@@ -74,7 +74,7 @@ const methods = {
   },
 
   get writableLength() {
-    return this.outputSize + (this[kBatch]?.size ?? 0) + (this.socket?.writableLength ?? 0);
+    return this.outputSize + (this[kBatch]?.framedSize ?? 0) + (this.socket?.writableLength ?? 0);
   },
 
   get writableHighWaterMark() {
@@ -174,7 +174,9 @@ const methods = {
    */
   _storeHeader(startLine, headers) {
     const head = renderHead(this, startLine, headers);
+    if (startLine !== asciiStartLine && isAscii(startLine)) asciiStartLine = startLine;
     this._header = head.text;
+    this[kAsciiHead] = head.isAscii && startLine === asciiStartLine ? head.text : null;
     this._headerSent = false;
     // The body waits for the other side's answer to the head.
     if (head.hasExpect) this._send('');
@@ -187,18 +189,7 @@ const methods = {
    * @param {Callback} [callback]
    */
   _send(data, encoding, callback) {
-    const head = this._header;
-    if (this._headerSent || !head) return this._writeRaw(data, encoding, callback);
-    this._headerSent = true;
-    if (isJoinable(data, encoding) && !NOT_ASCII.test(head)) {
-      return this._writeRaw(head + data, encoding, callback);
-    }
-    const { socket } = this;
-    socket?.cork();
-    this._writeRaw(head, 'latin1');
-    const hasRoom = this._writeRaw(data, encoding, callback);
-    socket?.uncork();
-    return hasRoom;
+    return sendBetween(this, '', data, encoding, '', callback);
   },
 
   /**
@@ -208,19 +199,7 @@ const methods = {
    * @returns {boolean}
    */
   _writeRaw(data, encoding, callback) {
-    const { socket } = this;
-    if (socket?.destroyed) {
-      this[kIsCutShort] = true;
-      return false;
-    }
-    if (socket?._httpMessage === this && socket.writable) {
-      if (this.outputData.length > 0) this._flushOutput(socket);
-      return socket.write(data, encoding, callback);
-    }
-    this.outputData.push({ data, encoding, callback });
-    this.outputSize += data.length;
-    this._onPendingData(data.length);
-    return this.outputSize < this[kHighWaterMark];
+    return writeRaw(this, data, encoding, callback);
   },
 
   /** @param {any} socket */
@@ -250,7 +229,7 @@ const methods = {
   },
 
   _finish() {
-    this.emit('prefinish');
+    if (this._events?.prefinish !== undefined || isWatched(this)) this.emit('prefinish');
   },
 };
 
@@ -259,9 +238,7 @@ const methods = {
  * @param {{ highWaterMark?: number, rejectNonStandardBodyWrites?: boolean }} [options]
  */
 function construct(options) {
-  this._events ??= new StreamEvents();
-  this._eventsCount ??= 0;
-  Stream.call(this);
+  setUpEvents(this);
   this.outputData = [];
   this.outputSize = 0;
   this.writable = true;
@@ -287,6 +264,7 @@ function construct(options) {
   this._keepAliveTimeout = 0;
   this._onPendingData = ignore;
   this.socket = null;
+  this[kAsciiHead] = null;
   this[kFields] = null;
   this[kUniqueKeys] = null;
   this[kIsRelaxed] = false;

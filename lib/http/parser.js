@@ -4,7 +4,9 @@
 import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Buffer } from 'gyre:buffer/buffer';
-import { endBody, kFieldLimit, kFieldText } from 'gyre:http/incoming';
+import { linesOf } from 'gyre:http/field_text';
+import { kFieldLimit, kFieldText } from 'gyre:http/incoming';
+import { endBody } from 'gyre:http/incoming_body';
 import { invalidArgValue } from 'gyre:internal/errors';
 import { requireBoolean, requireInteger, requireOneOf } from 'gyre:internal/validate';
 import {
@@ -21,15 +23,17 @@ import {
   VERSION_1_1,
 } from 'gyre:native/http';
 import { drain, now } from 'gyre:native/loop';
+import { copyOf } from 'gyre:net/loan';
 
 export const METHODS = methods();
 export const MAX_HEADER_SIZE = Number(getOption('max-http-header-size')) || 16384;
+const IS_INSECURE_BY_DEFAULT = getOption('insecure-http-parser') !== undefined;
 const DEFAULT_FIELD_LIMIT = 1000;
 /** @type {Buffer} */
 const NOTHING = Buffer.alloc(0);
 
 /** What `read` reports of its last step. */
-const step = new Float64Array(4);
+const step = new Float64Array(new ArrayBuffer(32));
 
 const errors = () => loadBuiltin('gyre:http/parse_errors');
 const repairs = () => loadBuiltin('gyre:http/repairs');
@@ -63,7 +67,7 @@ export function storeParserOptions(owner, options) {
 
 /** @param {any} owner */
 const isInsecure = (owner) =>
-  owner.insecureHTTPParser === true || owner.httpValidation === 'insecure';
+  owner.httpValidation === undefined ? (owner.insecureHTTPParser ?? IS_INSECURE_BY_DEFAULT) : owner.httpValidation === 'insecure';
 
 /** @param {any} owner */
 export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation === 'relaxed';
@@ -101,9 +105,12 @@ export class Parser {
 
   /** @type {ArrayBuffer | null} Null once stopped. */
   #token = null;
-  /** Bytes that are not parsed yet start at `#offset`. */
+  /** Bytes that are not parsed yet lie from `#offset` to `#end`. */
   #input = NOTHING;
   #offset = 0;
+  #end = 0;
+  /** Whether `#input` is on loan, so that whatever outlives `feed` must be a copy. */
+  #isBorrowed = false;
   /** @type {Buffer[] | null} The chunks of a body that arrive together make one `data` event. */
   #bodyParts = null;
   #isRunning = false;
@@ -145,17 +152,16 @@ export class Parser {
 
   /** Returns the bytes that it had not parsed. */
   stop() {
-    const rest = this.#input.subarray(this.#offset);
+    const rest = this.#rest();
     this.#token = null;
     this.#owner = null;
-    this.#input = NOTHING;
-    this.#offset = 0;
+    this.#setInput(NOTHING);
     this.incoming = null;
     return rest;
   }
 
   get hasHeldInput() {
-    return this.isHeld && !this.isInMessage && this.#offset < this.#input.length;
+    return this.isHeld && !this.isInMessage && this.#offset < this.#end;
   }
 
   /** @param {Buffer | string} data */
@@ -165,9 +171,24 @@ export class Parser {
       this.#receiver.onError(errors().parseError(this.#failure, chunk, 0));
       return;
     }
-    const hasRest = this.#offset < this.#input.length;
-    this.#input = hasRest ? Buffer.concat([this.#input.subarray(this.#offset), chunk]) : chunk;
+    this.#setInput(this.#offset < this.#end ? Buffer.concat([this.#rest(), chunk]) : chunk);
+    this.run();
+  }
+
+  /**
+   * As `feed`, for the first `count` bytes of memory that is about to be used again.
+   * @param {Buffer} bytes
+   * @param {number} count
+   */
+  feedBorrowed(bytes, count) {
+    if (this.#offset < this.#end || this.#failure !== null || this.#isRelaxed) {
+      this.feed(copyOf(bytes, 0, count));
+      return;
+    }
+    this.#input = bytes;
     this.#offset = 0;
+    this.#end = count;
+    this.#isBorrowed = true;
     this.run();
   }
 
@@ -176,16 +197,15 @@ export class Parser {
     if (this.#isRunning) return;
     this.#isRunning = true;
     try {
-      while (this.#offset < this.#input.length && this.#takeStep());
+      while (this.#offset < this.#end && this.#takeStep());
     } finally {
       this.#isRunning = false;
+      if (this.#offset === this.#end) this.#setInput(NOTHING);
+      else if (this.#isBorrowed) this.#setInput(this.#rest());
     }
     // Most messages arrive whole, and never cost a look at the clock.
     if (this.isInMessage) this.waitingSince ??= now();
     if (this.hasHeldInput) this.socket.pause();
-    if (this.#offset < this.#input.length) return;
-    this.#input = NOTHING;
-    this.#offset = 0;
   }
 
   /** For the end of the input. Returns an error if that cuts a message short. */
@@ -196,6 +216,27 @@ export class Parser {
     }
     this.#endMessage('');
     return null;
+  }
+
+  /** @param {Buffer} input */
+  #setInput(input) {
+    this.#input = input;
+    this.#offset = 0;
+    this.#end = input.length;
+    this.#isBorrowed = false;
+  }
+
+  /**
+   * A part of the input that can be kept.
+   * @param {number} start
+   * @param {number} end
+   */
+  #part(start, end) {
+    return this.#isBorrowed ? copyOf(this.#input, start, end) : this.#input.subarray(start, end);
+  }
+
+  #rest() {
+    return this.#part(this.#offset, this.#end);
   }
 
   /** Returns whether to go on. */
@@ -212,10 +253,11 @@ export class Parser {
       this.#isHeadRepaired = false;
     }
     if (this.#isRelaxed && !this.#isHeadRepaired) return this.#repairHead();
-    const input = this.#input;
-    const text = read(this.#token, input, this.#offset, step);
+    const text = read(this.#token, this.#input, this.#offset, this.#end, step);
     const findings = step[0] | 0;
-    this.#offset = step[1];
+    // As an integer where it is one, or V8 would box the field.
+    const offset = step[1] < 2 ** 30 ? step[1] | 0 : step[1];
+    this.#offset = offset;
     if (findings === 0) return this.#deliverBody();
     if (findings === FAILURE) {
       this.#deliverBody();
@@ -227,8 +269,8 @@ export class Parser {
     }
     try {
       if (isHead) this.#beginMessage(findings, step[3] | 0, text);
-      else if ((findings & BODY) !== 0) this.#addBody(input.subarray(step[1] - step[2], step[1]));
-      if ((findings & END) !== 0 || this.#offset === this.#input.length) this.#deliverBody();
+      else if ((findings & BODY) !== 0) this.#addBody(this.#part(offset - step[2], offset));
+      if ((findings & END) !== 0 || this.#offset === this.#end) this.#deliverBody();
     } finally {
       // The message is over even if a listener threw.
       if ((findings & END) !== 0) this.#endMessage(findings === END ? text : '');
@@ -238,24 +280,22 @@ export class Parser {
 
   /** Returns whether to go on. */
   #repairHead() {
-    const rest = this.#input.subarray(this.#offset);
+    const rest = this.#rest();
     // The limit does not count separators.
     const reach = 2 * headLimitOf(this.#owner);
     const repaired = repairs().withTolerableHead(rest, reach, isInsecure(this.#owner));
     if (repaired === null) return rest.length >= reach && this.#fail('header limit exceeded');
-    this.#input = repaired;
-    this.#offset = 0;
+    this.#setInput(repaired);
     this.#isHeadRepaired = true;
     return true;
   }
 
   /** @param {string} failure */
   #fail(failure) {
-    const input = this.#input;
+    const input = this.#part(0, this.#end);
     const offset = this.#offset;
     const repaired = failure === 'bad status' ? repairs().withEmptyReason(input, offset) : null;
-    this.#input = repaired ?? NOTHING;
-    this.#offset = 0;
+    this.#setInput(repaired ?? NOTHING);
     if (repaired !== null) return true;
     this.#failure = failure;
     this.#receiver.onError(errors().parseError(failure, input, offset));
@@ -320,7 +360,7 @@ export class Parser {
     this.isInMessage = false;
     this.waitingSince = null;
     message.complete = true;
-    if (trailerText !== '') message.rawTrailers = trailerText.slice(1).split('\n');
+    if (trailerText !== '') message.rawTrailers = linesOf(trailerText);
     endBody(message);
     if (this.socket.readableFlowing === false) this.socket.resume();
     this.#receiver.onComplete?.(message);

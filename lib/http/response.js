@@ -4,9 +4,11 @@ import { channel } from 'gyre:diagnostics/channel';
 import { closeMessage } from 'gyre:http/body';
 import { callableClass } from 'gyre:http/callable';
 import { headersSent, invalidCharacter, invalidStatus } from 'gyre:http/errors';
+import { isWatched } from 'gyre:http/events';
 import {
   forEachField,
   hasInvalidCharacter,
+  intern,
   validateHeaderName,
   validateHeaderValue,
 } from 'gyre:http/fields';
@@ -61,6 +63,22 @@ function addInterimField(lines, name, value) {
   lines.push(`${name}: ${text}`);
 }
 
+/** @type {({ reason: string, line: string } | undefined)[]} With the usual reasons. */
+const statusLines = new Array(1000);
+
+/**
+ * @param {number} status
+ * @param {string} reason
+ */
+function statusLineOf(status, reason) {
+  const known = statusLines[status];
+  if (known?.reason === reason) return known.line;
+  if (hasInvalidCharacter(reason)) throw invalidCharacter('statusMessage');
+  const line = `HTTP/1.1 ${status} ${reason}\r\n`;
+  if (reason === STATUS_CODES[status]) statusLines[status] = { reason, line: intern(line) };
+  return line;
+}
+
 /** @this {any} */
 function onSocketClose() {
   if (this._httpMessage) closeMessage(this._httpMessage);
@@ -81,7 +99,7 @@ const methods = {
     // A server's connection has one listener for all its responses.
     if (!socket[kConnection]) socket.on('close', onSocketClose);
     this.socket = socket;
-    this.emit('socket', socket);
+    if (this._events?.socket !== undefined || isWatched(this)) this.emit('socket', socket);
     this._flush();
   },
 
@@ -107,12 +125,11 @@ const methods = {
     this.statusMessage = hasReason ? reason : this.statusMessage || usualReason;
     this.statusCode = status;
     if (given && this[kFields]) mergeHeaders(this, given);
-    const text = `${this.statusMessage}`;
-    if (hasInvalidCharacter(text)) throw invalidCharacter('statusMessage');
+    const statusLine = statusLineOf(status, `${this.statusMessage}`);
     if (status < 200 || status === 204 || status === 304) this._hasBody = false;
     // The client may yet send the body that it announced, or may not.
     if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
-    this._storeHeader(`HTTP/1.1 ${status} ${text}\r\n`, this[kFields] ?? given);
+    this._storeHeader(statusLine, this[kFields] ?? given);
     return this;
   },
 
@@ -168,6 +185,8 @@ function construct(request, options) {
   OutgoingMessage.call(this, options);
   this.req = request;
   this.sendDate = true;
+  this._maxRequestsPerSocket = 0;
+  this[kConnection] = null;
   this._sent100 = false;
   this._expect_continue = false;
   if (request.method === 'HEAD') this._hasBody = false;

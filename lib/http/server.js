@@ -79,21 +79,24 @@ export function setUpServer(server, options, onRequest) {
   }
   const { shouldUpgradeCallback = hasUpgradeListener } = options;
   requireFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
-  Object.assign(server, {
-    requestTimeout,
-    headersTimeout,
-    keepAliveTimeout: durationOption(options, 'keepAliveTimeout', 5000),
-    keepAliveTimeoutBuffer: durationOption(options, 'keepAliveTimeoutBuffer', 1000),
-    connectionsCheckingInterval: durationOption(options, 'connectionsCheckingInterval', 30_000),
-    requireHostHeader: switchOption(options, 'requireHostHeader', true),
-    rejectNonStandardBodyWrites: switchOption(options, 'rejectNonStandardBodyWrites', false),
-    shouldUpgradeCallback,
-    httpAllowHalfOpen: false,
-    timeout: 0,
-    maxHeadersCount: null,
-    maxRequestsPerSocket: 0,
-    [kSettings]: makeSettings(server, options),
-  });
+  // One by one: `Object.assign` of so many would make V8 keep them in a hash table.
+  server.requestTimeout = requestTimeout;
+  server.headersTimeout = headersTimeout;
+  server.keepAliveTimeout = durationOption(options, 'keepAliveTimeout', 5000);
+  server.keepAliveTimeoutBuffer = durationOption(options, 'keepAliveTimeoutBuffer', 1000);
+  server.connectionsCheckingInterval = durationOption(
+    options,
+    'connectionsCheckingInterval',
+    30_000,
+  );
+  server.requireHostHeader = switchOption(options, 'requireHostHeader', true);
+  server.rejectNonStandardBodyWrites = switchOption(options, 'rejectNonStandardBodyWrites', false);
+  server.shouldUpgradeCallback = shouldUpgradeCallback;
+  server.httpAllowHalfOpen = false;
+  server.timeout = 0;
+  server.maxHeadersCount = null;
+  server.maxRequestsPerSocket = 0;
+  server[kSettings] = makeSettings(server, options);
   if (onRequest) server.on('request', onRequest);
   server.on('listening', startCheckingConnections);
 }

@@ -5,8 +5,11 @@ import { channel } from 'gyre:diagnostics/channel';
 import { closeMessage, notifyDrained } from 'gyre:http/body';
 import { dispatch } from 'gyre:http/dispatch';
 import { connectionReset, ignoreError } from 'gyre:http/errors';
+import { onFinish } from 'gyre:http/events';
+import { Exchanges } from 'gyre:http/exchanges';
 import { kIsRelaxed, kUniqueKeys } from 'gyre:http/head';
 import { abortSignalOf } from 'gyre:http/incoming';
+import { wasRead } from 'gyre:http/incoming_body';
 import { Parser } from 'gyre:http/parser';
 import { kConnection } from 'gyre:http/response';
 import { STATUS_CODES } from 'gyre:http/status_codes';
@@ -15,6 +18,7 @@ import { nextTick } from 'gyre:loop/ticks';
 import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
 import { HAS_FRAMING, KEEP_ALIVE } from 'gyre:native/http';
 import { now } from 'gyre:native/loop';
+import { kBorrow } from 'gyre:net/loan';
 
 /**
  * What a server shares with its connections, besides its public properties.
@@ -65,6 +69,10 @@ const SOCKET_LISTENERS = {
   },
 };
 
+/** @type {(socket: any, bytes: Buffer, count: number) => void} */
+const borrow = (socket, bytes, count) => socket[kConnection]?.onLoan(bytes, count);
+Object.assign(SOCKET_LISTENERS.data, { [kBorrow]: borrow });
+
 /** @this {any} */
 function onResponseFinish() {
   this[kConnection].onAnswered(this);
@@ -77,8 +85,7 @@ function closeAfterWrites(socket) {
 }
 
 export class ServerConnection {
-  /** @type {{ request: any, response: any }[]} Not yet answered. The first has the socket. */
-  #exchanges = [];
+  #exchanges = new Exchanges();
   /** The output of the responses that are waiting for the socket. */
   #waitingBytes = 0;
   #requestCount = 0;
@@ -119,7 +126,7 @@ export class ServerConnection {
   /** Closes it unless a request is arriving or being answered. */
   closeIfIdle() {
     if (this.#parser.isInMessage) return;
-    const last = this.#exchanges.at(-1)?.response;
+    const last = this.#exchanges.last?.response;
     if (last === undefined || last.writableFinished) this.socket.destroy();
     else if (last.finished) last._last = true;
   }
@@ -139,6 +146,19 @@ export class ServerConnection {
   /** @param {Buffer} chunk */
   onData(chunk) {
     this.#parser.feed(chunk);
+    this.#afterInput();
+  }
+
+  /**
+   * @param {Buffer} bytes
+   * @param {number} count
+   */
+  onLoan(bytes, count) {
+    this.#parser.feedBorrowed(bytes, count);
+    this.#afterInput();
+  }
+
+  #afterInput() {
     if (this.#isKeptAlive && this.#parser.isInMessage) this.#keepAliveTimer?.refresh();
     const upgrade = this.#upgrade;
     if (upgrade?.complete === false && upgrade.readableLength >= upgrade.readableHighWaterMark) {
@@ -150,7 +170,7 @@ export class ServerConnection {
     this.#hasEnded = true;
     if (this.#parser.hasHeldInput) return;
     const error = this.#parser.finish();
-    const last = this.#exchanges.at(-1)?.response;
+    const last = this.#exchanges.last?.response;
     if (error) this.onError(error);
     else if (this.#server.httpAllowHalfOpen && last) last._last = true;
     else this.socket.end();
@@ -171,7 +191,7 @@ export class ServerConnection {
 
   onClose() {
     const unread = this.#parser.incoming;
-    const exchanges = this.#exchanges.splice(0);
+    const exchanges = this.#exchanges.removeAll();
     this.#leave();
     for (const { request } of exchanges) {
       abortSignalOf(request);
@@ -236,21 +256,23 @@ export class ServerConnection {
 
   /** @param {any} response */
   onAnswered(response) {
-    if (this.#exchanges[0]?.response !== response) return;
+    const exchanges = this.#exchanges;
+    if (exchanges.first === null || exchanges.first.response !== response) return;
     const { socket } = this;
-    const { request } = this.#exchanges[0];
-    this.#exchanges.shift();
+    const { request } = exchanges.first;
+    exchanges.removeFirst();
     if (responseFinish.hasSubscribers) {
       responseFinish.publish({ request, response, socket, server: this.#server });
     }
-    if (!request._consuming && !request.readableDidRead) request._dump();
+    if (!wasRead(request)) request._dump();
     response.detachSocket(socket);
     nextTick(closeMessage, response);
     if (response._last) {
       closeAfterWrites(socket);
       return;
     }
-    if (this.#exchanges.length > 0) this.#exchanges[0].response.assignSocket(socket);
+    const next = this.#exchanges.first;
+    if (next !== null) next.response.assignSocket(socket);
     else if (socket[kConnection] === this) this.#keepAlive();
     this.#releaseInput();
   }
@@ -279,8 +301,9 @@ export class ServerConnection {
     response[kIsRelaxed] = this.#settings.isRelaxed;
     response[kConnection] = this;
     if (requestStart.hasSubscribers) requestStart.publish({ request, response, socket, server });
-    if (this.#exchanges.push({ request, response }) === 1) response.assignSocket(socket);
-    response.on('finish', onResponseFinish);
+    this.#exchanges.add(request, response);
+    if (this.#exchanges.length === 1) response.assignSocket(socket);
+    onFinish(response, onResponseFinish);
     return response;
   }
 

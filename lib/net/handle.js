@@ -6,6 +6,7 @@ import { errnoError } from 'gyre:internal/errno';
 import { nextTick } from 'gyre:loop/ticks';
 import { closeHandle, setHandleRef } from 'gyre:native/loop';
 import * as native from 'gyre:native/stream';
+import { copyOf } from 'gyre:net/loan';
 
 /** @typedef {string | ArrayBufferView} Chunk Text goes out as UTF-8. */
 /** @typedef {(status: number) => void} OnDone */
@@ -21,6 +22,11 @@ export function toChunk(data, encoding) {
 }
 
 const ignore = () => {};
+const decline = () => false;
+
+/** Holds each short read until the next, of any stream. */
+const readWindow = new FastBuffer(new ArrayBuffer(8192));
+native.setReadWindow(readWindow);
 
 /** @type {never[]} Most handles never queue a write. */
 const NO_WRITES = [];
@@ -28,9 +34,14 @@ const NO_WRITES = [];
 export class StreamHandle {
   /** @type {(data: Buffer) => void} */
   onData = ignore;
+  /**
+   * Is offered a short read first, as the start of memory that it must not keep.
+   * @type {(bytes: Buffer, count: number) => boolean} Returns false to have `onData` called instead.
+   */
+  onLoan = decline;
   /** @type {OnDone} Gets 0 at the end of the stream. */
   onEnd = ignore;
-  /** @type {any} For the two above to find their socket by. */
+  /** @type {any} For the three above to find their socket by. */
   owner = undefined;
   isReading = false;
   /** While the loop is calling `onData`. */
@@ -90,7 +101,9 @@ export class StreamHandle {
    * @param {Chunk | Chunk[]} data
    */
   write(data) {
-    return Array.isArray(data) ? native.writeList(this.id, data) : native.write(this.id, data);
+    if (!Array.isArray(data)) return native.write(this.id, data);
+    if (data.length > 3) return native.writeList(this.id, data);
+    return native.writeThree(this.id, data[0] ?? '', data[1] ?? '', data[2] ?? '');
   }
 
   /**
@@ -150,19 +163,20 @@ export class StreamHandle {
   }
 
   /**
-   * @param {number} status
+   * @param {number} count Or a negative status.
    * @param {ArrayBuffer | undefined} memory
    */
-  #onRead(status, memory) {
-    if (memory === undefined) {
+  #onRead(count, memory) {
+    if (count < 0) {
       this.readStop();
-      this.onEnd(status === native.END_OF_STREAM ? 0 : status);
+      this.onEnd(count === native.END_OF_STREAM ? 0 : count);
       return;
     }
-    this.bytesRead += memory.byteLength;
+    this.bytesRead += count;
     this.isInRead = true;
     try {
-      this.onData(new FastBuffer(memory));
+      if (memory !== undefined) this.onData(new FastBuffer(memory));
+      else if (!this.onLoan(readWindow, count)) this.onData(copyOf(readWindow, 0, count));
     } finally {
       this.isInRead = false;
     }

@@ -3,9 +3,10 @@
 import { Buffer } from 'gyre:buffer/buffer';
 import { errnoError } from 'gyre:internal/errno';
 import { codedError } from 'gyre:internal/errors';
+import { nextTick } from 'gyre:loop/ticks';
 import { NO_DESCRIPTOR } from 'gyre:native/net';
 import { socketClosedError } from 'gyre:net/errors';
-import { stateOf } from 'gyre:net/socket_state';
+import { kIsClear, stateOf } from 'gyre:net/socket_state';
 
 /** @typedef {import('gyre:net/handle').Chunk} Chunk */
 /** @typedef {(error?: Error | null) => void} Callback */
@@ -21,10 +22,38 @@ export function send(socket, data, callback) {
   else if (!handle) callback(socketClosedError());
   else if (handle.isClosed) callback(errnoError(NO_DESCRIPTOR, 'write'));
   else {
-    const result = handle.write(data);
+    const state = stateOf(socket);
+    const result = state.earlyResult || handle.write(data);
+    state.earlyResult = 0;
     if (result > 0) awaitWrite(socket, result, callback);
     else finishWrite(socket, result, callback);
   }
+}
+
+/**
+ * `stream.write`, for one chunk or for several that should leave together. If the stream is a socket
+ * and the kernel takes them at once, its Writable has nothing to keep track of, and is left out.
+ * @param {any} stream
+ * @param {Chunk | Chunk[]} data
+ * @param {Callback | undefined} callback
+ * @returns {boolean}
+ */
+export function writeTo(stream, data, callback) {
+  if (stream[kIsClear]?.()) {
+    const result = stream._handle.write(data);
+    if (result === 0) {
+      stream._unrefTimer();
+      if (typeof callback === 'function') nextTick(callback, null);
+      return true;
+    }
+    stateOf(stream).earlyResult = result;
+  }
+  if (!Array.isArray(data)) return stream.write(data, 'utf8', callback);
+  stream.cork();
+  for (const chunk of data.slice(0, -1)) stream.write(chunk, 'utf8');
+  const hasRoom = stream.write(data.at(-1), 'utf8', callback);
+  stream.uncork();
+  return hasRoom;
 }
 
 /**

@@ -14,9 +14,17 @@ import { unwrapHandle } from 'gyre:net/bound_socket';
 import { Connector } from 'gyre:net/connect';
 import { socketClosedError } from 'gyre:net/errors';
 import { toChunk } from 'gyre:net/handle';
+import { kBorrow } from 'gyre:net/loan';
 import { send } from 'gyre:net/send';
 import { openDescriptor, TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
-import { kState, SocketState, stateOf, toSeconds, toStreamOptions } from 'gyre:net/socket_state';
+import {
+  kIsClear,
+  kState,
+  SocketState,
+  stateOf,
+  toSeconds,
+  toStreamOptions,
+} from 'gyre:net/socket_state';
 import { emitWarning } from 'gyre:process/warnings';
 import { Duplex } from 'gyre:stream/classes';
 import { loadPart } from 'gyre:stream/parts';
@@ -44,6 +52,7 @@ export class Socket extends Duplex {
     state.ownReader?.prepare(handle);
     handle.owner = this;
     handle.onData = onData;
+    handle.onLoan = onLoan;
     handle.onEnd = onEnd;
   }
 
@@ -59,6 +68,7 @@ export class Socket extends Duplex {
     const state = stateOf(this);
     if (state.signal?.aborted) return this;
     if (this.destroyed) this._undestroy();
+    if (this.write === writeAfterPeerEnded) Reflect.deleteProperty(this, 'write');
     const Kind = options.path ? UnixHandle : TcpHandle;
     if (!(this._handle instanceof Kind)) {
       this._handle?.close();
@@ -271,22 +281,13 @@ export class Socket extends Duplex {
     return this.destroy(status < 0 ? errnoError(status, 'reset') : undefined);
   }
 
-  /**
-   * @param {unknown} chunk
-   * @param {any} [encoding]
-   * @param {any} [callback]
-   */
-  write(chunk, encoding, callback) {
-    if (!this.writableEnded || this.allowHalfOpen || !this.readableEnded) {
-      return super.write(chunk, encoding, callback);
-    }
-    const error = Object.assign(new Error('This socket has been ended by the other party'), {
-      code: 'EPIPE',
-    });
-    const done = typeof encoding === 'function' ? encoding : callback;
-    if (typeof done === 'function') nextTick(done, error);
-    this.destroy(error);
-    return false;
+  [kIsClear]() {
+    const state = this._writableState;
+    if (state.length > 0 || state.corked > 0 || state.writing || state.bufferProcessing)
+      return false;
+    if (state.ending || state.destroyed || state.errored || !state.constructed) return false;
+    if (this.connecting || this._handle?.isClosed !== false) return false;
+    return this.write === write && this._write === _write && this._writev === _writev;
   }
 
   _read() {
@@ -350,6 +351,8 @@ export class Socket extends Duplex {
   }
 }
 
+const { write, _write, _writev } = Socket.prototype;
+
 /**
  * @param {any} socket
  * @param {any} given
@@ -364,6 +367,7 @@ function setUp(socket, given) {
   socket.server = null;
   socket._server = null;
   socket[kState] = new SocketState(options);
+  socket.on('end', onPeerEnded);
   const handle = options.handle ?? (options.fd === undefined ? null : openDescriptor(options.fd));
   if (handle !== null) startWith(socket, handle, options);
   if (options.signal) loadPart('add-abort-signal').addAbortSignal(options.signal, socket);
@@ -397,6 +401,24 @@ function onData(data) {
 }
 
 /**
+ * Lends a read to the socket's only listener, if the stream would have passed it straight on.
+ * @this {{ owner: any, onData: unknown }}
+ * @param {Buffer} bytes
+ * @param {number} count
+ */
+function onLoan(bytes, count) {
+  const socket = this.owner;
+  const borrow = socket._events.data?.[kBorrow];
+  if (borrow === undefined || this.onData !== onData) return false;
+  const { flowing, length, decoder } = socket._readableState;
+  const { idleTimer, ownReader } = stateOf(socket);
+  if (!flowing || length > 0 || decoder !== null || ownReader) return false;
+  idleTimer?.refresh();
+  borrow(socket, bytes, count);
+  return true;
+}
+
+/**
  * @this {{ owner: any }}
  * @param {number} status
  */
@@ -408,6 +430,29 @@ function onEnd(status) {
   this.owner.push(null);
   // So that `end` comes even if nothing is reading.
   this.owner.read(0);
+}
+
+/** @this {any} */
+function onPeerEnded() {
+  if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
+}
+
+/**
+ * @this {any}
+ * @param {unknown} chunk
+ * @param {any} [encoding]
+ * @param {any} [callback]
+ */
+function writeAfterPeerEnded(chunk, encoding, callback) {
+  if (!this.writableEnded)
+    return Object.getPrototypeOf(this).write.call(this, chunk, encoding, callback);
+  const error = Object.assign(new Error('This socket has been ended by the other party'), {
+    code: 'EPIPE',
+  });
+  const done = typeof encoding === 'function' ? encoding : callback;
+  if (typeof done === 'function') nextTick(done, error);
+  this.destroy(error);
+  return false;
 }
 
 /** @param {any} socket */

@@ -9,6 +9,8 @@ import { toBlockList } from 'gyre:net/arguments';
 /** @typedef {[idleSeconds: number, intervalSeconds?: number, probes?: number]} KeepAlive */
 
 export const kState = Symbol('state');
+/** A socket's method: whether a write would go straight to its handle, with no script to see it. */
+export const kIsClear = Symbol('isClear');
 
 /**
  * @param {any} socket
@@ -90,6 +92,8 @@ export class SocketState {
   bytesQueued = 0;
   /** The size of the write that waits for the connection. */
   bytesWaiting = 0;
+  /** What the handle said to a write that the stream is only now catching up with, or 0. */
+  earlyResult = 0;
   holdsLoop = true;
   /** @type {Endpoint | undefined} */
   local = undefined;

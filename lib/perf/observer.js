@@ -12,13 +12,14 @@ import {
 import { requireFunction, requireObject } from 'gyre:internal/validate';
 import { setImmediate } from 'gyre:loop/immediates';
 import { kInternal, selectEntries } from 'gyre:perf/entries';
+import { noteInterest } from 'gyre:perf/http_entries';
 import { entryListeners, findEntries } from 'gyre:perf/timeline';
 import { DOMException } from 'gyre:web/dom_exception';
 import { customInspect, defineInterface, inspectFields } from 'gyre:web/interface';
 
 /** @import { PerformanceEntry } from 'gyre:perf/entries' */
 
-const SUPPORTED_TYPES = Object.freeze(['function', 'mark', 'measure', 'net', 'resource']);
+const SUPPORTED_TYPES = Object.freeze(['function', 'http', 'mark', 'measure', 'net', 'resource']);
 
 export class PerformanceObserverEntryList {
   #entries;
@@ -131,10 +132,12 @@ export class PerformanceObserver {
     }
     if (this.#types.has('net')) loadBuiltin('gyre:perf/connections').timeConnections();
     entryListeners.add(this.#receive);
+    noteInterest(this, this.#types.has('http'));
   }
 
   disconnect() {
     entryListeners.delete(this.#receive);
+    noteInterest(this, false);
     pending.delete(this);
     this.#types.clear();
     this.#entries = [];

@@ -94,6 +94,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "Connect only to the first address of a host"},
   {"Network", "network-family-autoselection-attempt-timeout", "", kRequired, "MS", kLibrary,
    "Try the next address of a host after this long (default: 500)"},
+  {"Network", "insecure-http-parser", "", kNone, "", kLibrary,
+   "Accept HTTP heads that break the grammar"},
   {"Network", "max-http-header-size", "", kRequired, "BYTES", kLibrary,
    "Refuse a message whose head is larger (default: 16384)"},
 
@@ -119,6 +121,7 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Engine", "max-old-space-size", "", kRequired, "MB", kEngine, "Limit the JavaScript heap"},
   {"Engine", "zero-fill-buffers", "", kNone, "", kLibrary, "Clear the memory of Buffer.allocUnsafe"},
   {"Engine", "max-semi-space-size", "", kRequired, "MB", kEngine, "Limit the young generation"},
+  {"Engine", "perf-basic-prof", "", kNone, "", kEngine, "Name JavaScript functions for Linux perf"},
   {"Engine", "stack-size", "", kRequired, "KB", kEngine,
    "Let scripts use this much stack, as far as `ulimit -s` allows"},
   {"Engine", "stack-trace-limit", "", kRequired, "N", kLibrary, "Set Error.stackTraceLimit"},

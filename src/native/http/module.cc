@@ -27,10 +27,11 @@ v8::Local<v8::ArrayBuffer> MakeParser(v8::Isolate* isolate, bool reads_requests,
                               v8::ArrayBuffer::NewBackingStore(parser.release(), 1, free, nullptr));
 }
 
-// Takes one step from `offset`, and returns its text. `numbers`, a Float64Array, gets its findings,
-// the offset after it, its size and its code.
+// Takes one step from `offset` towards `end`, and returns its text. `numbers`, a Float64Array, gets
+// its findings, the offset after it, its size and its code.
 v8::MaybeLocal<v8::String> Read(v8::Isolate* isolate, v8::Local<v8::ArrayBuffer> token, Bytes input,
-                                std::size_t offset, MutableBytes numbers) {
+                                std::size_t offset, std::size_t end, MutableBytes numbers) {
+  input = input.first(std::min(end, input.size()));
   const Bytes rest = input.subspan(std::min(offset, input.size()));
   const http::Step step =
       static_cast<http::Parser*>(token->Data())->Read({rest.data(), rest.size()});
@@ -72,6 +73,7 @@ void DefineHttp(Module& module) {
   module.Harmless<&MakeParser>("makeParser");
   module.Harmless<&Read>("read");
   module.Harmless<&Methods>("methods");
+  module.Harmless<&http::FieldNames>("fieldNames");
   module.Harmless<&ApplyMask>("applyMask");
   module.Constant("HEAD", http::kHead);
   module.Constant("BODY", http::kBody);

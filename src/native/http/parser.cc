@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace gyre::http {
 namespace {
@@ -26,6 +27,10 @@ constexpr auto kMethods = std::to_array<std::string_view>({
     "PROPPATCH", "PURGE",     "PUT",      "QUERY",    "REBIND", "REPORT",     "SEARCH",
     "SOURCE",    "SUBSCRIBE", "TRACE",    "UNBIND",   "UNLINK", "UNLOCK",     "UNSUBSCRIBE",
 });
+
+// Any that a later Beast lists after this one count as unknown.
+constexpr field kLastField = field::x_xss_protection;
+static_assert(std::to_underlying(kLastField) < 32 * 32);
 
 constexpr std::size_t kChunkLineLimit = 16384;
 // The part of a line that the head's limit does not count: a method, a version and separators.
@@ -115,10 +120,21 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
     return std::string_view(name.end(), value.data()).contains('\n');
   }
 
-  void AddField(Text name, Text value, error_code& status) {
+  void AddField(field known, Text name, Text value, error_code& status) {
     if (!options_.is_lenient && IsFolded(name, value)) status = error::bad_obs_fold;
     Count(name.size() + value.size(), status);
-    text_.append(1, '\n').append(name).append(1, '\n').append(value);
+    const unsigned id = known <= kLastField ? std::to_underlying(known) : 0U;
+    const std::size_t start = text_.size();
+    const std::size_t size = start + name.size() + value.size() + kFieldOverhead;
+    text_.resize_and_overwrite(size, [&](char* text, std::size_t /*size*/) {
+      char* next = text + start;
+      *next++ = '\n';
+      *next++ = static_cast<char>('@' + (id >> 5U));
+      *next++ = static_cast<char>('@' + (id & 31U));
+      next = std::ranges::copy(name, next).out;
+      *next++ = '\n';
+      return std::ranges::copy(value, next).out - text;
+    });
   }
 
   error_code CheckLength(Text value) {
@@ -159,11 +175,11 @@ class Message final : public beast::http::basic_parser<kIsRequest> {
     if (known == field::upgrade) names_protocol_ = true;
     if (known == field::content_length) status = CheckLength(value);
     if (known == field::transfer_encoding) status = CheckCoding(value);
-    AddField(name, value, status);
+    AddField(known, name, value, status);
   }
 
-  void on_trailer_field_impl(field /*known*/, Text name, Text value, error_code& status) override {
-    AddField(name, value, status);
+  void on_trailer_field_impl(field known, Text name, Text value, error_code& status) override {
+    AddField(known, name, value, status);
   }
 
   void on_header_impl(error_code& status) override {
@@ -254,5 +270,13 @@ std::unique_ptr<Parser> Parser::Make(const ParserOptions& options) {
 }
 
 std::span<const std::string_view> Methods() { return kMethods; }
+
+std::vector<std::string_view> FieldNames() {
+  std::vector<std::string_view> names;
+  for (unsigned id = 0; id <= std::to_underlying(kLastField); ++id) {
+    names.emplace_back(beast::http::to_string(static_cast<field>(id)));
+  }
+  return names;
+}
 
 }  // namespace gyre::http

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace gyre::http {
 
@@ -34,8 +35,9 @@ struct Step {
   std::size_t size = 0;
   // A request's place in `Methods`, or a response's status.
   int code = 0;
-  // For a head, its target or reason, then "\nNAME\nVALUE" for each field. For an end, the same of
+  // For a head, its target or reason, then "\nIDNAME\nVALUE" for each field. For an end, the same of
   // the trailers. For a failure, its name. Valid until the next step.
+  // ID is the name's place in `FieldNames`: five bits, then five more, each added to '@'.
   std::string_view text;
 };
 
@@ -63,5 +65,7 @@ class Parser {
 };
 
 std::span<const std::string_view> Methods();
+// The well-known names of fields, after a first entry that stands for all others.
+std::vector<std::string_view> FieldNames();
 
 }  // namespace gyre::http

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <memory>
 
@@ -69,12 +70,28 @@ void Listen(Runtime& runtime, Stream& stream, Stream::ReadListener on_read,
   stream.Listen(runtime.State<ReadSpace>(), std::move(on_read), std::move(on_written));
 }
 
+// lib/ must never resize the window's buffer.
+void SetReadWindow(Runtime& runtime, PinnedBytes window) {
+  runtime.State<ReadSpace>().window = std::move(window);
+}
+
 int StartReading(Stream& stream) { return stream.StartReading(); }
 void LimitReads(Stream& stream, std::size_t size) { stream.LimitReads(size); }
 void StopReading(Stream& stream) { stream.StopReading(); }
 
-std::int64_t Write(Stream& stream, Chunk chunk) { return stream.Write({&chunk, 1}); }
-std::int64_t WriteList(Stream& stream, std::vector<Chunk> chunks) { return stream.Write(chunks); }
+std::int64_t Write(v8::Isolate* isolate, Stream& stream, Piece piece) {
+  return stream.Write(isolate, {&piece, 1});
+}
+
+// Reading an array from C++ costs more than a short write's own work.
+std::int64_t WriteThree(v8::Isolate* isolate, Stream& stream, Piece first, Piece second,
+                        Piece third) {
+  return stream.Write(isolate, std::array{first, second, third});
+}
+
+std::int64_t WriteList(v8::Isolate* isolate, Stream& stream, const std::vector<Piece>& pieces) {
+  return stream.Write(isolate, pieces);
+}
 
 int Shutdown(Stream& stream, Stream::StatusListener on_done) {
   return stream.Shutdown(std::move(on_done));
@@ -94,10 +111,12 @@ void DefineStream(Module& module) {
   module.Harmless<&OpenTerminal>("openTerminal");
   module.Harmless<&SetRawMode>("setRawMode");
   module.Harmless<&Listen>("listen");
+  module.Harmless<&SetReadWindow>("setReadWindow");
   module.Harmless<&StartReading>("startReading");
   module.Harmless<&LimitReads>("limitReads");
   module.Harmless<&StopReading>("stopReading");
   module.Function<&Write>("write");
+  module.Function<&WriteThree>("writeThree");
   module.Function<&WriteList>("writeList");
   module.Function<&Shutdown>("shutdown");
   module.Harmless<&BytesWritten>("bytesWritten");

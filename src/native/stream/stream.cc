@@ -3,13 +3,16 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <iterator>
+#include <array>
 #include <memory>
 
+#include "src/engine/text.h"
 #include "src/native/stream/pending.h"
 
 namespace gyre {
 namespace {
+
+constexpr std::size_t kShortWrite = 8192;
 
 struct WriteRequest {
   uv_write_t uv{};
@@ -51,6 +54,26 @@ std::vector<uv_buf_t> ViewAll(std::span<Chunk> chunks, std::size_t skipped) {
   return views;
 }
 
+// Joins the pieces in `space`, and returns their size. Empty if they might not fit.
+std::optional<std::size_t> Join(v8::Isolate* isolate, std::span<const Piece> pieces,
+                                MutableBytes space) {
+  std::size_t size = 0;
+  for (const Piece piece : pieces) {
+    const MutableBytes rest = space.subspan(size);
+    if (piece.value->IsString()) {
+      const auto text = piece.value.As<v8::String>();
+      // No UTF-16 unit takes more than three bytes.
+      if (static_cast<std::size_t>(text->Length()) * 3 > rest.size()) return std::nullopt;
+      size += WriteString(isolate, text, Encoding::kUtf8, rest);
+    } else {
+      const auto view = piece.value.As<v8::ArrayBufferView>();
+      if (view->ByteLength() > rest.size()) return std::nullopt;
+      size += view->CopyContents(rest.data(), rest.size());
+    }
+  }
+  return size;
+}
+
 bool IsReadable(int fd) {
   pollfd wanted{.fd = fd, .events = POLLIN, .revents = 0};
   return poll(&wanted, 1, 0) > 0;
@@ -63,18 +86,22 @@ uv_buf_t Chunk::View() {
   return {.base = bytes.data(), .len = bytes.size()};
 }
 
-std::optional<Chunk> Js<Chunk>::From(v8::Isolate* isolate, JsValue value) {
-  if (value->IsString()) {
-    return Chunk{.text = ToUtf8(isolate, value.As<v8::String>()), .pinned = {}};
+Chunk Chunk::Of(v8::Isolate* isolate, Piece piece) {
+  if (std::optional<PinnedBytes> pinned = Js<PinnedBytes>::From(isolate, piece.value)) {
+    return {.text = {}, .pinned = *std::move(pinned)};
   }
-  return Js<PinnedBytes>::From(isolate, value).transform([](PinnedBytes pinned) {
-    return Chunk{.text = {}, .pinned = std::move(pinned)};
-  });
+  return {.text = ToUtf8(isolate, piece.value.As<v8::String>()), .pinned = {}};
 }
 
 uv_buf_t ReadSpace::Offer(std::size_t size) {
   if (bytes.size() == 0 && !bytes.Resize(kSize)) return {};
   return {.base = bytes.data(), .len = size};
+}
+
+bool ReadSpace::Show(std::size_t count) const {
+  if (count > window.bytes.size()) return false;
+  std::copy_n(bytes.data(), count, window.bytes.data());
+  return true;
 }
 
 std::optional<OwnedBytes> ReadSpace::Take(std::size_t count) {
@@ -119,33 +146,49 @@ uv_buf_t Stream::NextReadSpace() {
 
 void Stream::OnRead(ssize_t count) {
   if (count == 0 || (count == UV_ENOBUFS && is_shared_)) return;
-  if (count < 0) {
+  if (count < 0 || read_space_->Show(count)) {
     Emit(on_read_, static_cast<int>(count), std::nullopt);
     return;
   }
   std::optional<OwnedBytes> data = read_space_->Take(count);
-  const int status = data ? 0 : UV_ENOMEM;
+  const int status = data ? static_cast<int>(count) : UV_ENOMEM;
   Emit(on_read_, status, std::move(data));
 }
 
-std::int64_t Stream::Write(std::span<Chunk> chunks) {
-  const std::vector<uv_buf_t> views = ViewAll(chunks, 0);
-  if (views.empty()) return 0;
+// `keep` gives the same bytes as chunks, and is called only if some of them must wait.
+template <class Keep>
+std::int64_t Stream::Send(std::span<const uv_buf_t> views, const Keep& keep) {
   std::size_t size = 0;
   for (const uv_buf_t& view : views) size += view.len;
+  if (size == 0) return 0;
   bytes_written_ += size;
 
   const int taken = uv_try_write(uv_stream(), views.data(), views.size());
   if (taken < 0 && taken != UV_EAGAIN) return taken;
   if (std::cmp_equal(taken, size)) return 0;
-  if (const int status = Queue(chunks, std::max(taken, 0)); status < 0) return status;
+  if (const int status = Queue(keep(), std::max(taken, 0)); status < 0) return status;
   // libuv has tried again, and calls back even if that emptied the queue.
   return std::max<std::int64_t>(static_cast<std::int64_t>(uv_stream()->write_queue_size), 1);
 }
 
-int Stream::Queue(std::span<Chunk> chunks, std::size_t skipped) {
+std::int64_t Stream::Write(v8::Isolate* isolate, std::span<const Piece> pieces) {
+  // A short write, which the kernel nearly always takes whole, allocates and pins nothing.
+  std::array<char, kShortWrite> space;  // NOLINT(*-member-init): only what `Join` fills is read.
+  if (const std::optional<std::size_t> size = Join(isolate, pieces, space)) {
+    const uv_buf_t view{.base = space.data(), .len = *size};
+    return Send({&view, 1}, [&] {
+      return std::vector<Chunk>{{.text = std::string(view.base, view.len), .pinned = {}}};
+    });
+  }
+  std::vector<Chunk> chunks;
+  chunks.reserve(pieces.size());
+  for (const Piece piece : pieces) chunks.push_back(Chunk::Of(isolate, piece));
+  return Send(ViewAll(chunks, 0), [&] { return std::move(chunks); });
+}
+
+int Stream::Queue(std::vector<Chunk> chunks, std::size_t skipped) {
   auto request = std::make_unique<WriteRequest>();
-  std::ranges::move(chunks, std::back_inserter(request->chunks));
+  request->chunks = std::move(chunks);
   const std::vector<uv_buf_t> views = ViewAll(request->chunks, skipped);
   uv_write_t* const uv = &request->uv;
   const int status =

@@ -16,18 +16,36 @@
 
 namespace gyre {
 
-// Something to write: text, as UTF-8, or a script's bytes.
+// Something to write: text, as UTF-8, or a script's bytes. Valid for the call that it came with.
+struct Piece {
+  JsValue value;
+};
+
+template <>
+struct Js<Piece> {
+  static std::optional<Piece> From(v8::Isolate* /*isolate*/, JsValue value) {
+    return value->IsString() || value->IsArrayBufferView() ? std::optional(Piece{value})
+                                                           : std::nullopt;
+  }
+  static std::string Type() { return "string | ArrayBufferView"; }
+};
+
+// A piece that can wait in a queue.
 struct Chunk {
   std::string text;
   PinnedBytes pinned;
 
+  static Chunk Of(v8::Isolate* isolate, Piece piece);
   uv_buf_t View();
 };
 
 template <>
-struct Js<Chunk> {
-  static std::optional<Chunk> From(v8::Isolate* isolate, JsValue value);
-  static std::string Type() { return "string | ArrayBufferView"; }
+struct Js<Chunk> : Js<Piece> {
+  static std::optional<Chunk> From(v8::Isolate* isolate, JsValue value) {
+    return Js<Piece>::From(isolate, value).transform([&](Piece piece) {
+      return Chunk::Of(isolate, piece);
+    });
+  }
 };
 
 // Where all of a runtime's streams read to, so that one that waits holds no memory.
@@ -36,15 +54,20 @@ struct ReadSpace {
 
   // Room for `size` bytes, or none if there is no memory.
   uv_buf_t Offer(std::size_t size);
+  // Copies the first `count` bytes to the window, if they fit.
+  [[nodiscard]] bool Show(std::size_t count) const;
   // The first `count` bytes, in memory of their own. Empty if there is none to be had.
   std::optional<OwnedBytes> Take(std::size_t count);
 
   OwnedBytes bytes;
+  // Memory of lib/, where it finds a short read without an allocation.
+  PinnedBytes window;
 };
 
 class Stream : public Handle {
  public:
-  // Gets either data or a negative status, which is UV_EOF at the end.
+  // Gets a negative status, which is UV_EOF at the end, or a count of bytes. Those that do not come
+  // with it are in the window of the `ReadSpace`, until the next read of any stream.
   using ReadListener = Listener<int, std::optional<OwnedBytes>>;
   using StatusListener = Listener<int>;
 
@@ -70,7 +93,7 @@ class Stream : public Handle {
 
   // Writes what the kernel takes at once, and queues the rest. Returns 0 if that was all, a
   // negative status, or the number of bytes now queued. In the last case `on_written` follows.
-  std::int64_t Write(std::span<Chunk> chunks);
+  std::int64_t Write(v8::Isolate* isolate, std::span<const Piece> pieces);
 
   // Closes the writing side once the queue is empty.
   int Shutdown(StatusListener on_done);
@@ -87,7 +110,9 @@ class Stream : public Handle {
  private:
   uv_buf_t NextReadSpace();
   void OnRead(ssize_t count);
-  int Queue(std::span<Chunk> chunks, std::size_t skipped);
+  template <class Keep>
+  std::int64_t Send(std::span<const uv_buf_t> views, const Keep& keep);
+  int Queue(std::vector<Chunk> chunks, std::size_t skipped);
 
   ReadListener on_read_;
   StatusListener on_written_;
