@@ -137,6 +137,16 @@ UsageResult<std::vector<std::string>> SplitWords(std::string_view text) {
   return words;
 }
 
+std::string ListEnvironmentFlags() {
+  std::string flags;
+  for (const Option& option : AllOptions()) {
+    if (!IsAllowedInEnvironment(option)) continue;
+    flags.append(" --").append(option.name);
+    if (!option.letter.empty()) flags.append(" -").append(option.letter);
+  }
+  return flags;
+}
+
 // The options in NODE_OPTIONS, in the form of `Split::options`.
 UsageResult<std::vector<std::string>> InheritedOptions() {
   const char* text = std::getenv("NODE_OPTIONS");
@@ -277,6 +287,7 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
   Launch launch;
   launch.argv0 = argv0_;
   launch.exec_argv = exec_argv_;
+  launch.environment_flags = ListEnvironmentFlags();
   launch.ordering = *ordering;
   launch.prints_result = has_bare_print_ || Has("print");
   launch.code = Get(Has("print") ? "print" : "eval");
@@ -284,13 +295,6 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
   if (!launch.code && !operands_.empty()) {
     launch.script = operands_.front();
     launch.arguments.erase(launch.arguments.begin());
-  }
-
-  for (const Option& option : AllOptions()) {
-    if (IsAllowedInEnvironment(option)) {
-      launch.environment_flags.append(" --").append(option.name);
-      if (!option.letter.empty()) launch.environment_flags.append(" -").append(option.letter);
-    }
   }
 
   for (const auto& [name, value] : given_) {
