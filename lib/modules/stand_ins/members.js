@@ -22,14 +22,8 @@ export const MEMBERS = {
     toBuffer types{}`,
   sea: 'getAsset getRawAsset getAssetAsBlob getAssetKeys',
   sqlite: 'Database DatabaseSync Statement StatementSync Session constants{} backup',
-  test: `
-    expectFailure skip todo only after afterEach before beforeEach describe getTestContext it run
-    suite test mock{} snapshot{} assert{}`,
   'test/reporters': 'dot junit spec tap lcov',
 };
-
-/** Modules that are functions themselves. */
-export const CALLABLE = ['test'];
 
 /** @type {Record<string, object | undefined>} What is true without the module. */
 export const FACTS = {

@@ -3,7 +3,7 @@
 
 import { notImplemented } from 'gyre:internal/errors';
 import { defineLazy, defineProperty } from 'gyre:internal/properties';
-import { CALLABLE, FACTS, MEMBERS } from 'gyre:modules/stand_ins/members';
+import { FACTS, MEMBERS } from 'gyre:modules/stand_ins/members';
 
 /** What code reads of any value, only to learn what kind of value it is. */
 const PROBES = new Set(['then', '__esModule', 'constructor', 'href', 'toJSON']);
@@ -15,7 +15,7 @@ const standIns = new Map();
 export function standInFor(name) {
   const known = standIns.get(name);
   if (known !== undefined) return known;
-  const exports = CALLABLE.includes(name) ? missingFunction(name) : {};
+  const exports = {};
   for (const entry of MEMBERS[name]?.match(/\S+/g) ?? []) {
     const [member, isObject] = entry.split(/(?=\{)/);
     const make = isObject ? missingObject : missingFunction;
