@@ -3,6 +3,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { defineLazy, defineValues } from 'gyre:internal/properties';
 import { queueMicrotask } from 'gyre:loop/microtasks';
+import { defineLazyGlobal } from 'gyre:native/builtins';
 import console from 'gyre:node/console';
 import process from 'gyre:node/process';
 import timers from 'gyre:node/timers';
@@ -50,6 +51,7 @@ const LAZY_GLOBALS = {
   'gyre:web/event_target': ['EventTarget'],
   'gyre:web/message_event': ['MessageEvent'],
   'gyre:web/navigator': ['Navigator', 'navigator'],
+  'gyre:web/quota_exceeded_error': ['QuotaExceededError'],
   'gyre:web/structured_clone': ['structuredClone'],
   'gyre:web_streams/classes': [
     'ByteLengthQueuingStrategy',
@@ -70,9 +72,17 @@ const LAZY_GLOBALS = {
   'gyre:web_streams/text': ['TextDecoderStream', 'TextEncoderStream'],
 };
 
+/** @type {Record<string, string>} */
+const specifiers = Object.create(null);
+
+/** @param {string} name */
+export const loadGlobal = (name) => loadBuiltin(specifiers[name])[name];
+
 for (const [specifier, names] of Object.entries(LAZY_GLOBALS)) {
   for (const name of names) {
-    // As on the web, classes are hidden and the rest can be enumerated.
-    defineLazy(globalThis, name, () => loadBuiltin(specifier)[name], /^[a-z]/.test(name));
+    specifiers[name] = specifier;
+    // As on the web, classes are hidden values and the rest can be enumerated.
+    if (/^[a-z]/.test(name)) defineLazy(globalThis, name, () => loadGlobal(name));
+    else defineLazyGlobal(name);
   }
 }

@@ -61,7 +61,8 @@ export function getRandomValues(array) {
     throw domError('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
   if (array.byteLength > 65536) {
-    throw domError('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+    const { QuotaExceededError } = loadBuiltin('gyre:web/quota_exceeded_error');
+    throw new QuotaExceededError('The requested length exceeds 65,536 bytes');
   }
   return randomFillSync(array);
 }

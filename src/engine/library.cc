@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/engine/builtins.h"
+#include "src/engine/lazy_global.h"
 
 namespace gyre {
 
@@ -14,6 +15,7 @@ Library::Library(const Image& image, std::vector<NativeModule> natives)
     references_.push_back(reinterpret_cast<std::intptr_t>(address));
   };
   refer_to(CompileBuiltinCallback());
+  refer_to(LoadGlobal);
   for (const Image::Module& module : image.modules) refer_to(&sources_.emplace_back(module));
   for (const NativeModule& native : natives_) {
     for (const NativeModule::Function& function : native.functions) refer_to(function.callback);

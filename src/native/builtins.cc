@@ -1,6 +1,7 @@
 // What is built into the binary and into V8.
 
 #include "src/engine/binding.h"
+#include "src/engine/lazy_global.h"
 
 namespace gyre {
 namespace {
@@ -18,11 +19,18 @@ v8::Local<v8::Object> EngineExtras(Runtime& runtime) {
   return runtime.context()->GetExtrasBindingObject();
 }
 
+// Adds a hidden global that is made on first use, and that no script can tell from a plain one.
+void DefineLazyGlobal(Runtime& runtime, v8::Local<v8::String> name) {
+  std::ignore = runtime.context()->Global()->SetLazyDataProperty(runtime.context(), name,
+                                                                 LoadGlobal, {}, v8::DontEnum);
+}
+
 }  // namespace
 
 void DefineBuiltins(Module& module) {
   module.Harmless<&ListBuiltins>("listBuiltins");
   module.Harmless<&EngineExtras>("engineExtras");
+  module.Harmless<&DefineLazyGlobal>("defineLazyGlobal");
 }
 
 }  // namespace gyre

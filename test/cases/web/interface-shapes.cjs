@@ -42,3 +42,21 @@ console.log(new Blob(parts).size, reads);
 const pair = new TransformStream();
 attempt(() => structuredClone(pair, { transfer: [pair, pair.readable] }));
 console.log(pair.readable.locked);
+
+const { value, ...attributes } = Object.getOwnPropertyDescriptor(globalThis, 'TextDecoderStream');
+console.log(value.name, attributes);
+globalThis.CompressionStream = 1;
+console.log(Object.getOwnPropertyDescriptor(globalThis, 'CompressionStream'));
+console.log(delete globalThis.FormData, typeof FormData);
+console.log(require('node:vm').runInNewContext('main.File', { main: globalThis }) === File);
+
+const copy = structuredClone(new QuotaExceededError('full', { quota: 1 }));
+console.log(copy.constructor.name, copy.code, copy.message, copy.quota, copy.requested);
+for (const options of [{ quota: -1 }, { quota: Number.NaN }, { quota: 3, requested: 2 }]) {
+  attempt(() => new QuotaExceededError('', options));
+}
+try {
+  crypto.getRandomValues(new Uint8Array(65537));
+} catch (error) {
+  console.log(error instanceof QuotaExceededError);
+}
