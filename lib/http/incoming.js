@@ -4,7 +4,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { callableClass } from 'gyre:http/callable';
 import { addField, fieldsOf, linesOf } from 'gyre:http/field_text';
-import { discardBody, STATE_PROPERTY, setUpBody, skipBody } from 'gyre:http/incoming_body';
+import { discardBody, markClosed, STATE_PROPERTY, setUpBody } from 'gyre:http/incoming_body';
 import { nextTick } from 'gyre:loop/ticks';
 import { finished, Readable } from 'gyre:stream/classes';
 
@@ -64,7 +64,9 @@ const methods = {
   get headers() {
     if (this[kHeaders] == null) {
       const isAsParsed = this[kRawHeaders] === null && this._addHeaderLine === _addHeaderLine;
-      this[kHeaders] = isAsParsed ? fieldsOf(this, this[kFieldText], this[kFieldLimit]) : collect(this, this.rawHeaders, false);
+      this[kHeaders] = isAsParsed
+        ? fieldsOf(this, this[kFieldText], this[kFieldLimit])
+        : collect(this, this.rawHeaders, false);
     }
     return this[kHeaders];
   },
@@ -187,9 +189,10 @@ const methods = {
     discardBody(this);
   },
 
+  /** For a message without a body: it is over, and emits nothing. */
   _dumpAndCloseReadable() {
     this._dumped = true;
-    skipBody(this);
+    markClosed(this);
   },
 };
 const { _addHeaderLine } = methods;

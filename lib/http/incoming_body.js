@@ -14,19 +14,23 @@ const kOwner = Symbol('owner');
 const OPEN = 0;
 /** The whole body has arrived, and is empty. */
 const ENDED = 1;
-/** The stream is past its `end` and `close`. */
-const CLOSED = 2;
+/** The stream is past its `end`. */
+const DESTROYED = 2;
+/** And past its `close`. */
+const CLOSED = 3;
 
-/** From `resume()` to `close`, for an empty stream. */
-const TICKS_TO_CLOSE = 3;
-
-/** @param {any} state */
-function close(state) {
-  state.ended = true;
-  state.endEmitted = true;
-  state.destroyed = true;
-  state.closed = true;
-  state.closeEmitted = true;
+/**
+ * @param {any} state
+ * @param {number} stage
+ */
+function advance(state, stage) {
+  if (stage >= ENDED) state.ended = true;
+  if (stage >= DESTROYED) {
+    state.endEmitted = true;
+    state.destroyed = true;
+    state.closed = true;
+  }
+  if (stage >= CLOSED) state.closeEmitted = true;
 }
 
 /** @param {any} message */
@@ -38,8 +42,7 @@ function makeState(message) {
   );
   // Nothing is read ahead until a script starts to read, which `_consuming` can thus record.
   state.readingMore = true;
-  if (message[kStage] === ENDED) state.ended = true;
-  if (message[kStage] === CLOSED) close(state);
+  advance(state, message[kStage]);
   message[kState] = state;
   return state;
 }
@@ -99,32 +102,40 @@ export function endBody(message) {
  * @param {any} message
  */
 export function discardBody(message) {
-  if (message[kStage] === ENDED) closeUnseen(message, TICKS_TO_CLOSE);
+  if (message[kStage] === ENDED && isUntouched(message)) nextTick(endUnread, message);
+  else if (message.complete && message.readableLength === 0) message.read();
   else message.resume();
 }
 
 /**
- * Waits as long as the stream would take, so that a listener that comes meanwhile misses nothing.
+ * This and `closeUnread` take the ticks that the stream would, so that a listener that comes
+ * meanwhile misses nothing (unread-requests-end-as-streams).
  * @param {any} message
- * @param {number} ticksLeft
  */
-function closeUnseen(message, ticksLeft) {
-  if (!isUntouched(message)) message.resume();
-  else if (ticksLeft === 0) message[kStage] = CLOSED;
-  else nextTick(LATER[ticksLeft - 1], message);
+function endUnread(message) {
+  if (isUntouched(message)) {
+    message[kStage] = DESTROYED;
+    nextTick(closeUnread, message);
+    return;
+  }
+  const state = message._readableState;
+  if (state.endEmitted || state.errored || state.closeEmitted || state.length > 0) return;
+  state.endEmitted = true;
+  message.emit('end');
+  message.destroy();
 }
 
-/** A tick with one argument needs no array. */
-const LATER = Array.from(
-  { length: TICKS_TO_CLOSE },
-  (_, ticksLeft) => (/** @type {unknown} */ message) => closeUnseen(message, ticksLeft),
-);
+/** @param {any} message */
+function closeUnread(message) {
+  markClosed(message);
+  if (!isUntouched(message)) message.emit('close');
+}
 
 /**
- * For a message without a body: it is over, and emits nothing.
+ * Puts the stream past its `close`, and emits nothing.
  * @param {any} message
  */
-export function skipBody(message) {
+export function markClosed(message) {
   if (message[kState] === null) message[kStage] = CLOSED;
-  else close(message._readableState);
+  else advance(message._readableState, CLOSED);
 }

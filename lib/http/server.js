@@ -67,6 +67,9 @@ export function serverArguments(options, onRequest) {
  * @param {Function | undefined} onRequest
  */
 export function setUpServer(server, options, onRequest) {
+  // First, since V8 gives up a fast layout for a computed key that comes after many others.
+  server[kSettings] = null;
+  server[kConnectionsCheckingInterval] = undefined;
   storeParserOptions(server, options);
   const requestTimeout = durationOption(options, 'requestTimeout', 300_000);
   const headersTimeout = durationOption(

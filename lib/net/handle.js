@@ -21,6 +21,9 @@ export function toChunk(data, encoding) {
   return isReady ? data : Buffer.from(data, encoding);
 }
 
+// V8 looks a member of a whole module up on each use.
+const { write, writeThree } = native;
+
 const ignore = () => {};
 const decline = () => false;
 
@@ -101,9 +104,9 @@ export class StreamHandle {
    * @param {Chunk | Chunk[]} data
    */
   write(data) {
-    if (!Array.isArray(data)) return native.write(this.id, data);
+    if (!Array.isArray(data)) return write(this.id, data);
     if (data.length > 3) return native.writeList(this.id, data);
-    return native.writeThree(this.id, data[0] ?? '', data[1] ?? '', data[2] ?? '');
+    return writeThree(this.id, data[0] ?? '', data[1] ?? '', data[2] ?? '');
   }
 
   /**

@@ -27,12 +27,19 @@ function report(name, { request, response }, url, sent, answered) {
   announce(new PerformanceNodeEntry(kInternal, timing, detail));
 }
 
+/** @param {any} request */
+function authorityOf({ host, protocol, socket }) {
+  const port = socket?.remotePort;
+  const isUsual = port === undefined || port === (protocol === 'https:' ? 443 : 80);
+  return `${host.includes(':') ? `[${host}]` : host}${isUsual ? '' : `:${port}`}`;
+}
+
 /** @type {Record<string, (event: any) => void>} */
 const SUBSCRIBERS = {
   'http.client.request.start': noteStart,
   'http.client.response.finish'(event) {
     const { request, response } = event;
-    const url = `${request.protocol}//${request.getHeader('host') ?? request.host}${request.path}`;
+    const url = `${request.protocol}//${authorityOf(request)}${request.path}`;
     report('HttpClient', event, url, request.getHeaders(), response.headers);
   },
   'http.server.request.start': noteStart,

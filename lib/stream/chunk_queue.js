@@ -5,16 +5,18 @@ import { Buffer } from 'gyre:buffer/buffer';
 
 const INITIAL_CAPACITY = 4;
 const LARGE_CAPACITY = 1024;
+/** @type {any[]} Most sockets and requests never buffer a chunk. */
+const NO_SLOTS = [];
 
 export class ChunkQueue {
   /** @type {any[]} A ring, whose size is a power of two. */
-  #slots = new Array(INITIAL_CAPACITY);
+  #slots = NO_SLOTS;
   #start = 0;
   length = 0;
 
   #grow() {
     const slots = this.#slots;
-    const wider = new Array(slots.length * 2);
+    const wider = new Array(slots.length * 2 || INITIAL_CAPACITY);
     for (let i = 0; i < this.length; i++) wider[i] = slots[(this.#start + i) & (slots.length - 1)];
     this.#slots = wider;
     this.#start = 0;
@@ -48,7 +50,7 @@ export class ChunkQueue {
     this.#start = (start + 1) & (slots.length - 1);
     // A burst does not keep its memory.
     if (--this.length === 0 && slots.length > LARGE_CAPACITY) {
-      this.#slots = new Array(INITIAL_CAPACITY);
+      this.#slots = NO_SLOTS;
       this.#start = 0;
     }
     return chunk;

@@ -114,6 +114,22 @@ class NetworkOptionsTest(GyreTest):
         self.assertEqual(self.run_script(source, *options).stdout, "ipv4first\nfalse\n")
         self.assertIn("must be one of", self.run_script(source, "--dns-result-order=x").stderr)
 
+    def test_the_insecure_parser_is_only_a_default(self):
+        source = r"""
+          const { once } = require('events');
+          async function ask(options) {
+            const server = require('http').createServer(options, (_, response) => response.end());
+            await once(server.listen(0, '127.0.0.1'), 'listening');
+            const socket = require('net').connect(server.address().port, '127.0.0.1');
+            socket.end('GET / HTTP/1.1\r\nHost: a\bc\r\n\r\n');
+            console.log(String((await once(socket, 'data'))[0]).slice(9, 12));
+            server.close();
+          }
+          ask({}).then(() => ask({ insecureHTTPParser: false }));
+        """
+        self.assertEqual(self.run_script(source).stdout, "400\n400\n")
+        self.assertEqual(self.run_script(source, "--insecure-http-parser").stdout, "200\n400\n")
+
 
 class DescriptorLimitTest(GyreTest):
     def start_server(self, soft, hard):

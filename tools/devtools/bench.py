@@ -1,13 +1,17 @@
 """Times gyre beside the makers' builds of Node, Deno and Bun, and prints Markdown tables."""
 
 import argparse
+import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from devtools.benchmarks.report import print_report
-from devtools.benchmarks.row import load_rows
+from devtools.benchmarks.row import Row, load_rows
 from devtools.benchmarks.runtimes import PEERS, find_runtimes
 from devtools.benchmarks.sampling import measure_row
+from devtools.benchmarks.serving import LOADS, Load, compare_servers
 from devtools.build import build
 from devtools.shell import run_tool
 
@@ -25,6 +29,7 @@ def parse_options() -> argparse.Namespace:
         help=f"some of {','.join(PEERS)} (default: all)",
     )
     parser.add_argument("--baseline", type=Path, metavar="GYRE", help="another build to compare")
+    parser.add_argument("--wrk", action="store_true", help="load HTTP servers with wrk instead")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
@@ -35,16 +40,38 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def main() -> None:
-    options = parse_options()
+T = TypeVar("T", Row, Load)
+
+
+def choose(rows: Sequence[T], options: argparse.Namespace) -> list[T]:
+    """The rows that the filters name. With --list, prints those and exits."""
     filters = [text.lower() for text in options.filters] or [""]
-    rows = [row for row in load_rows() if any(text in row.name.lower() for text in filters)]
-    if not rows:
+    chosen = [row for row in rows if any(text in row.name.lower() for text in filters)]
+    if not chosen:
         sys.exit("tools/bench: no row matches; see --list")
     if options.list:
-        print(*(row.name for row in rows), sep="\n")
+        print(*(row.name for row in chosen), sep="\n")
+        sys.exit()
+    return chosen
+
+
+def main_with_wrk(options: argparse.Namespace) -> None:
+    loads = choose(LOADS, options)
+    if shutil.which("wrk") is None:
+        print("tools/bench: skipped, since --wrk needs the program wrk (Debian: apt install wrk)")
+        return
+    out = build("release", ["gyre"], quiet=True)
+    runtimes = find_runtimes(out / "gyre", options.baseline, options.peers)
+    sys.exit(0 if compare_servers(loads, runtimes, options.runs) else 1)
+
+
+def main() -> None:
+    options = parse_options()
+    if options.wrk:
+        main_with_wrk(options)
         return
 
+    rows = choose(load_rows(), options)
     out = build("release", ["gyre", "measure"], quiet=True)
     runtimes = find_runtimes(out / "gyre", options.baseline, options.peers)
     lines = []
