@@ -77,7 +77,8 @@ class Sample:
 @contextmanager
 def serve(runtime: Runtime, load: Load) -> Iterator[tuple[int, int]]:
     """Gives the server's process id and port."""
-    command = [runtime.program, *runtime.options, FOLDER / "json_server.cjs", load.handler]
+    script = FOLDER / "json_server.cjs"
+    command: list[str | Path] = [runtime.program, *runtime.options, script, load.handler]
     with subprocess.Popen(command, env=fair_environment(), stdout=subprocess.PIPE) as server:
         try:
             port = server.stdout.readline().strip() if server.stdout else b""
