@@ -195,10 +195,10 @@ void Runtime::EnterProcessHook(std::string_view name, std::string_view label,
   const v8::HandleScope handles(isolate_);
   const TaskId id = loop_->Announce(TaskKind::kProcess, label);
   const Loop::TaskScope scope(*loop_, id);
-  // Unlike a callback and `beforeExit` (throw-in-beforeexit-defers-its-ticks), the others drain
-  // even after a throw (core-throw-in-main-with-handler).
+  // Only the main script drains even after a throw (core-throw-in-main-with-handler,
+  // throw-in-beforeexit-defers-its-ticks, throw-in-exit-listener-drops-its-microtasks).
   const bool threw = crossing_->Enter(Hook(name), arguments) == Crossing::End::kCallThrew;
-  if (threw && label != "beforeExit") crossing_->Leave();
+  if (threw && label == "script") crossing_->Leave();
   loop_->Notify(&Observer::OnRetired, id);
 }
 
