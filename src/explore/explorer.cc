@@ -39,10 +39,20 @@ std::string ScriptWords(const Launch& launch) {
   return text;
 }
 
+// Only the loader knows which file `app` stands for, so a run has to say that there is none.
+// It says so in gyre's own words, or after a preload with an exception.
+bool FoundNoScript(const ChildResult& run, const std::string& script) {
+  if (run.end != ChildResult::End::kExited || run.code != 1) return false;
+  const std::string name = script.substr(script.rfind('/') + 1);
+  return run.err.starts_with("gyre: Cannot find module") ||
+         (run.err.contains("Cannot find module '/") && run.err.contains("/" + name + "'"));
+}
+
 }  // namespace
 
 int Explore(const ExplorePlan& plan) {
-  if (const auto script = plan.launch.script; script && access(script->c_str(), R_OK) != 0) {
+  const std::optional<std::string> script = plan.launch.code ? std::nullopt : plan.launch.script;
+  if (script && access(script->c_str(), R_OK) != 0 && errno != ENOENT) {
     const Error error = FailSystem(-errno, {.syscall = "open", .path = script}).error();
     (void)WriteAll(STDERR_FILENO, "gyre: " + error.message + "\n");
     return kUndecided;
@@ -57,6 +67,12 @@ int Explore(const ExplorePlan& plan) {
     RunScript(runtime, plan.launch);
   };
   const Findings findings = Search(plan.settings, plan.budget, run);
+  if (script && findings.outcome_count() == 1) {
+    if (const ChildResult only = findings.Sorted().front().result; FoundNoScript(only, *script)) {
+      (void)WriteAll(STDERR_FILENO, only.err);
+      return kUndecided;
+    }
+  }
 
   const std::string report = plan.prints_json
                                  ? ReportAsJson(findings, plan.settings, runtime.isolate())
