@@ -102,11 +102,8 @@ export function disarm(timer) {
   dequeue(timer);
   retire(timer);
   // Node keeps the list of an unreferenced timer, with its old place among the others.
-  if (list?.first === null && (timer.holdsLoop || !mode.drainsAfterEach)) {
-    discard(list);
-    // Unobserved, a wake-up for nothing costs less than finding the next list after every clear.
-    if (mode.isObserved) queueState[TIMERS_DUE] = firstDue();
-  }
+  // The loop still wakes at the old deadline, as Node's does (cleared-timer-still-wakes-the-loop).
+  if (list?.first === null && (timer.holdsLoop || !mode.drainsAfterEach)) discard(list);
 }
 
 function firstDue() {

@@ -130,6 +130,7 @@ void ScheduledDriver::StallBeforeTimersPhase() {
     return is_due ? opening + ", so " + names_.Of(next) + " is due" : opening;
   });
   last_timers_phase_ = Present();
+  timers_.ForgetWakeUpsBefore(loop().queues().timers_due);
   if (log_.IsPathOpen()) timers_.CompareForPhase(Present(), bonds_.has_made_one());
 }
 
@@ -180,6 +181,7 @@ void ScheduledDriver::BeforePoll() {
   }
   if (!has_jobs && !AwaitsTimer()) return;
 
+  timers_.ForgetWakeUpsBefore(loop().queues().timers_due);
   LogState();
   const std::optional<Instant> timer = MayBlock() ? NextTimersPhase() : std::nullopt;
   const bool sleeps = MayBlock() && !(timer && timeline_.Compare(*timer, Present()));

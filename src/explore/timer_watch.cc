@@ -20,9 +20,15 @@ void TimerWatch::Remove(TaskId id, bool was_cleared) {
   const auto arming = arming_of_.extract(id);
   if (!arming) return;
   const Timer timer = pending_.extract(arming.mapped()).mapped();
-  if (was_cleared && ordering_ == Ordering::kNode) {
-    first_cleared_.try_emplace(timer.delay, timer.deadline);
-  }
+  if (!was_cleared) return;
+  wake_ups_.push_back(timer.deadline);
+  if (ordering_ == Ordering::kNode) first_cleared_.try_emplace(timer.delay, timer.deadline);
+}
+
+void TimerWatch::ForgetWakeUpsBefore(double time) {
+  std::erase_if(wake_ups_, [&](Instant wake_up) {
+    return static_cast<double>(timeline_.ValueOf(wake_up)) < time;
+  });
 }
 
 void TimerWatch::CompareForPhase(Instant now, bool may_have_bonds) {
@@ -44,6 +50,7 @@ void TimerWatch::CompareForPhase(Instant now, bool may_have_bonds) {
                : timeline_.ValueOf(deadline) <= timeline_.ValueOf(now);
   });
   for (const Timer& timer : std::views::values(pending_)) take_if_due(timer);
+  for (const Instant wake_up : wake_ups_) timeline_.Compare(wake_up, now);
 }
 
 bool TimerWatch::GoesBefore(const Timer& older, const Timer& newer, bool ties_matter) {
@@ -59,12 +66,16 @@ std::optional<Instant> TimerWatch::NextDeadline() {
   for (const Timer& timer : std::views::values(pending_)) {
     if (!next || !timeline_.Compare(*next, timer.deadline)) next = timer.deadline;
   }
+  for (const Instant wake_up : wake_ups_) {
+    if (!next || !timeline_.Compare(*next, wake_up)) next = wake_up;
+  }
   return next;
 }
 
 std::vector<Instant> TimerWatch::Deadlines() const {
   std::vector<Instant> deadlines(std::from_range, std::views::values(first_cleared_));
   for (const Timer& timer : std::views::values(pending_)) deadlines.push_back(timer.deadline);
+  deadlines.append_range(wake_ups_);
   return deadlines;
 }
 

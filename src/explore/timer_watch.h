@@ -21,6 +21,8 @@ class TimerWatch {
   void Arm(TaskId id, std::int64_t delay);
   void NoteFired(TaskId id) { Remove(id, /*was_cleared=*/false); }
   void Retire(TaskId id);
+  // Takes the time at which the loop will next run its timers.
+  void ForgetWakeUpsBefore(double time);
 
   // Which timers are due, and in what order. A bond holds back equal deadlines too.
   void CompareForPhase(Instant now, bool may_have_bonds);
@@ -50,6 +52,8 @@ class TimerWatch {
 
   // In the `node` ordering a list keeps the place that its first timer gave it, cleared or not.
   std::map<std::int64_t, Instant> first_cleared_;  // By delay.
+  // The deadlines of cleared and refreshed timers, at which the loop may still wake.
+  std::vector<Instant> wake_ups_;
 };
 
 }  // namespace gyre

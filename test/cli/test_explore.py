@@ -153,6 +153,23 @@ class GuardTest(ExploreTest):
                 self.assertEqual((found, report["status"]), ([("exited with 0", 0), ending], 1))
 
 
+class ClearedTimerTest(ExploreTest):
+    def test_its_wake_up_may_drain_what_a_throw_left(self):
+        source = """
+            process.on('uncaughtException', () => {});
+            clearTimeout(setTimeout(() => {}, 1));
+            setImmediate(() => console.log('immediate'));
+            queueMicrotask(() => console.log('microtask'));
+            process.nextTick(() => { throw new Error(); });
+        """
+        for ordering in ORDERINGS:
+            with self.subTest(ordering):
+                report = self.explore_source(source, f"--ordering={ordering}")
+                self.assertEqual(
+                    outputs(report), {"immediate\nmicrotask\n", "microtask\nimmediate\n"}
+                )
+
+
 class ReportTest(ExploreTest):
     def test_text_gives_the_choice_its_source_line_and_the_bounds(self):
         self.write("my race.cjs", RACE)
@@ -164,9 +181,19 @@ class ReportTest(ExploreTest):
         self.assertIn("complete within these bounds", text)
 
     def test_a_missing_script_is_no_result(self):
-        run = self.gyre("--explore", "missing.js")
-        self.assertEqual((run.returncode, run.stdout), (2, ""))
-        self.assertIn("missing.js", run.stderr)
+        self.write("empty/notes.txt", "")
+        for arguments in (["missing.js"], ["empty"], ["--require=os", "missing.js"]):
+            with self.subTest(arguments):
+                run = self.gyre("--explore", *arguments)
+                self.assertEqual((run.returncode, run.stdout), (2, ""))
+                self.assertIn(arguments[-1], run.stderr)
+
+    def test_a_script_is_found_as_in_a_plain_run(self):
+        self.write("app.js", RACE)
+        self.write("folder/index.js", RACE)
+        for script in ("app", "folder"):
+            with self.subTest(script):
+                self.assertEqual(len(self.explore(script)["outcomes"]), 2)
 
 
 class ReplayTest(ExploreTest):
