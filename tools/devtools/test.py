@@ -16,7 +16,7 @@ from devtools.suites.tidy import check_tidy
 
 def parse_options() -> argparse.Namespace:
     listing = [
-        f"  {name:<12}{suite.summary}{'' if suite.is_default else ' (only when named)'}"
+        f"  {name:<14}{suite.summary}{'' if suite.is_default else ' (only when named)'}"
         for name, suite in SUITES.items()
     ]
     parser = argparse.ArgumentParser(
@@ -51,7 +51,7 @@ def run_suite(name: str, run: Callable[[], Tally]) -> Tally:
     tally = run()
     verdict = "FAIL" if tally.failed else "ok"
     seconds = time.monotonic() - start
-    print(f"{verdict:<5}{name:<12}{tally.passed}/{tally.total} in {seconds:.1f} s", flush=True)
+    print(f"{verdict:<5}{name:<14}{tally.passed}/{tally.total} in {seconds:.1f} s", flush=True)
     return tally
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from devtools.suites.cases import run_cases
 from devtools.suites.cli import run_cli_tests
+from devtools.suites.differential import run_differential
 from devtools.suites.independence import check_independence
 from devtools.suites.package import run_package_tests
 from devtools.suites.page import run_page_tests
@@ -32,6 +33,7 @@ SUITES = {
     "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
     "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
     "package": Suite(run_package_tests, "test/package: what tools/install and tools/package give"),
+    "differential": Suite(run_differential, "generated programs, beside Node and a model"),
     "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),

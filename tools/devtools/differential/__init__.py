@@ -1,0 +1,1 @@
+"""Generated programs, compared with Node and with a model of the loop."""
