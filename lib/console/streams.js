@@ -12,6 +12,25 @@ export function streamHasColors(stream) {
   return Boolean(stream?.isTTY) && (stream.getColorDepth?.() ?? Infinity) > 2;
 }
 
+/** @type {WeakMap<object, (error: unknown) => void>} */
+const afterWrites = new WeakMap();
+
+/**
+ * One for each stream, which then reports any number of writes in one tick.
+ * @param {any} stream
+ */
+function afterWriteOf(stream) {
+  let afterWrite = afterWrites.get(stream);
+  if (afterWrite === undefined) {
+    afterWrite = (error) => {
+      const isUnheard = error && stream.listenerCount('error') === 0;
+      if (isUnheard && !stream._writableState?.errorEmitted) stream.once('error', ignore);
+    };
+    afterWrites.set(stream, afterWrite);
+  }
+  return afterWrite;
+}
+
 /**
  * Unless the console says otherwise, a stream's failure is not the caller's.
  * @param {any} console
@@ -29,9 +48,7 @@ export function writeToStream(console, fd, text) {
   try {
     // One listener for an error emitted during the write, and one for an error that follows it.
     if (!isHeard()) stream.once('error', ignore);
-    stream.write(text, (/** @type {unknown} */ error) => {
-      if (error && !stream._writableState?.errorEmitted && !isHeard()) stream.once('error', ignore);
-    });
+    stream.write(text, afterWriteOf(stream));
   } catch (error) {
     if (isStackOverflow(error)) throw error;
   } finally {

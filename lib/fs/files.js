@@ -13,7 +13,7 @@ import {
   toPath,
   VIEW_TYPES,
 } from 'gyre:fs/arguments';
-import { call } from 'gyre:fs/plan';
+import { abortError, call } from 'gyre:fs/plan';
 import { invalidArgType } from 'gyre:internal/errors';
 import { requireBoolean, requireInteger } from 'gyre:internal/validate';
 import * as native from 'gyre:native/fs';
@@ -100,6 +100,36 @@ export function toWriteOptions(options, defaultFlag) {
 }
 
 /**
+ * Goes through the public module, where scripts watch or replace flushing.
+ * @param {number} fd
+ * @param {any} [done]
+ */
+function publicFsync(fd, done) {
+  const fs = loadBuiltin('gyre:node/fs').default;
+  if (done === undefined) fs.fsyncSync(fd);
+  else fs.fsync(fd, (/** @type {unknown} */ error) => done(error ?? null));
+}
+
+/**
+ * @param {number | import('gyre:fs/arguments').Path} target
+ * @param {(fd: number) => import('gyre:fs/plan').Call} write
+ * @param {(path: import('gyre:fs/arguments').Path) => import('gyre:fs/plan').Call} openPath
+ * @param {AbortSignal | undefined} signal
+ * @returns {import('gyre:fs/plan').Steps}
+ */
+function* writeAndFlush(target, write, openPath, signal) {
+  // Not `until`, which would lose the descriptor if the signal fired during the job.
+  if (signal?.aborted) throw abortError(signal);
+  const fd = typeof target === 'number' ? target : yield openPath(target);
+  try {
+    yield write(fd);
+    yield call(publicFsync, [fd]);
+  } finally {
+    if (fd !== target) yield call(native.close, [fd]);
+  }
+}
+
+/**
  * @param {string} defaultFlag
  * @returns {Operation}
  */
@@ -108,7 +138,11 @@ const wholeWriter =
   (file, data, options = undefined) => {
     const { encoding, flags, flushes, mode, signal } = toWriteOptions(options, defaultFlag);
     const content = toData(data, encoding, 'data');
-    return call(native.writeFile, [toFile(file), content, flags, mode, flushes]).until(signal);
+    const target = toFile(file);
+    /** @param {number | import('gyre:fs/arguments').Path} to */
+    const write = (to) => call(native.writeFile, [to, content, flags, mode]).until(signal);
+    if (!flushes) return write(target);
+    return writeAndFlush(target, write, (path) => call(native.open, [path, flags, mode]), signal);
   };
 
 export const writeFile = wholeWriter('w');

@@ -101,11 +101,9 @@ Result<Content> ReadContent(const File& file, int flags, bool is_text) {
       .transform([&](OwnedBytes bytes) { return Content{std::move(bytes), is_text}; });
 }
 
-Result<void> WriteContent(const File& file, const Data& data, int flags, std::uint32_t mode,
-                          bool flushes) {
+Result<void> WriteContent(const File& file, const Data& data, int flags, std::uint32_t mode) {
   return ChangeFile(file, flags, mode, [&](int fd) {
-    return WriteWhole(fd, data).and_then(
-        [&](std::size_t /*count*/) { return flushes ? Flush(fd) : Result<void>(); });
+    return WriteWhole(fd, data).and_then([](std::size_t /*count*/) { return Result<void>(); });
   });
 }
 
