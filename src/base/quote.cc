@@ -52,7 +52,10 @@ std::string Quote(std::string_view text) {
 }
 
 std::string Printable(std::string_view text) {
-  return Escape(text, [](UChar32 code) { return IsControl(code) && code != '\t'; });
+  return Escape(text, [](UChar32 code) {
+    // XML forbids these two.
+    return (IsControl(code) && code != '\t') || code == 0xFFFE || code == 0xFFFF;
+  });
 }
 
 }  // namespace gyre

@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <utility>
 
@@ -40,6 +41,40 @@ UsageResult<const SuiteKind*> ChooseSuite(const CommandLine& line) {
   return std::unexpected("there is no suite '" + *name + "': --suite takes " + names);
 }
 
+UsageResult<Shard> ChooseShard(const CommandLine& line) {
+  const std::string text = line.Get("shard").value_or("1/1");
+  const char* const end = text.data() + text.size();
+  Shard shard{.index = 0, .count = 0};
+  const char* const slash = std::from_chars(text.data(), end, shard.index).ptr;
+  const bool is_whole = *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+  if (is_whole && shard.index >= 1 && shard.index <= shard.count) return shard;
+  return std::unexpected("--shard takes I/N with I from 1 to N, as in 2/4, not '" + text + "'");
+}
+
+UsageResult<std::vector<ReportRequest>> ChooseReports(const CommandLine& line) {
+  std::vector<ReportRequest> reports;
+  std::optional<std::string> printed = line.Get("reporter");
+  for (const char* const name : {"tap", "junit"}) {
+    const std::optional<std::string> file = line.Get(name);
+    if (!file) continue;
+    if (!file->empty() && *file != "-") {
+      reports.push_back({.format = FindReportFormat(name), .file = *file});
+    } else if (printed && printed != name) {
+      return std::unexpected("two reports cannot share stdout: use --" + std::string(name) +
+                             "=FILE");
+    } else {
+      printed = name;
+    }
+  }
+  const ReportFormat* const format = FindReportFormat(printed.value_or("text"));
+  if (format == nullptr) {
+    return std::unexpected("--reporter takes text, tap or junit, not '" + printed.value_or("") +
+                           "'");
+  }
+  reports.push_back({.format = format});
+  return reports;
+}
+
 }  // namespace
 
 UsageResult<ConformPlan> ToConformPlan(const CommandLine& line) {
@@ -56,8 +91,18 @@ UsageResult<ConformPlan> ToConformPlan(const CommandLine& line) {
 
   const UsageResult<const SuiteKind*> suite = ChooseSuite(line);
   if (!suite) return std::unexpected(suite.error());
+  const UsageResult<Shard> shard = ChooseShard(line);
+  if (!shard) return std::unexpected(shard.error());
+  const auto reports = ChooseReports(line);
+  if (!reports) return std::unexpected(reports.error());
 
   ConformPlan plan;
+  plan.filters = line.GetAll("filter");
+  plan.shard = *shard;
+  plan.expected_failures = line.Get("expected-failures");
+  plan.updates = line.Has("update");
+  plan.against = line.GetAll("against");
+  plan.reports = *reports;
   plan.suite = *suite;
   plan.paths = line.operands();
   plan.list_files = line.GetAll("list");
@@ -65,6 +110,13 @@ UsageResult<ConformPlan> ToConformPlan(const CommandLine& line) {
   plan.parse_launch = ParseLaunch;
   plan.settings = {
       .limits = {.timeout = std::chrono::seconds(*seconds)}, .jobs = *jobs, .repeat = *repeat};
+  plan.settings.keeps_outcomes = plan.suite == nullptr && (plan.updates || !plan.against.empty());
+  if (plan.updates && plan.suite != nullptr && !plan.expected_failures) {
+    return std::unexpected("with --suite, --update needs --expected-failures=FILE to write to");
+  }
+  if (plan.suite != nullptr && line.Get("ordering") == "phase") {
+    return std::unexpected("an outside suite runs in the node ordering, not with --ordering=phase");
+  }
   if (line.Has("ordering")) plan.orderings = {plan.launch.ordering};
   plan.launch.arguments.clear();
   return plan;

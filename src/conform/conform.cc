@@ -4,10 +4,15 @@
 
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "src/base/file.h"
+#include "src/base/quote.h"
+#include "src/conform/agreement.h"
 #include "src/conform/files.h"
+#include "src/conform/known_failures.h"
 #include "src/conform/script_suite.h"
+#include "src/conform/updater.h"
 
 namespace gyre {
 namespace {
@@ -21,42 +26,136 @@ Result<std::unique_ptr<Suite>> OpenSuite(const ConformPlan& plan, const std::str
     if (lines->empty()) return FailConform("found no case: " + file + " names none");
     paths.append_range(*lines);
   }
-  if (plan.suite == nullptr) return OpenScriptSuite({.paths = paths, .orderings = plan.orderings});
+  if (plan.suite == nullptr) {
+    const std::string list = plan.expected_failures.value_or("");
+    return OpenScriptSuite({.paths = paths,
+                            .orderings = plan.orderings,
+                            .takes_new_scripts = plan.updates && !plan.expected_failures,
+                            .name_bases = {list.substr(0, list.rfind('/') + 1)}});
+  }
   const Result<std::string> checkout = RealPath(paths.front());
   if (!checkout) return Failure(checkout.error());
   paths.erase(paths.begin());
   return plan.suite->open({.checkout = *checkout, .subpaths = paths, .temp_folder = temp_folder});
 }
 
+Result<void> Select(const ConformPlan& plan, std::vector<Case>& cases) {
+  if (cases.empty()) {
+    return FailConform(plan.suite == nullptr
+                           ? "found no case: a script NAME.js needs NAME.out beside it"
+                           : "found no case of the suite " + std::string(plan.suite->name) +
+                                 " there");
+  }
+  KeepMatches(cases, plan.filters);
+  if (cases.empty()) return FailConform("found no case whose name matches --filter");
+  KeepShard(cases, plan.shard);
+  if (cases.empty())
+    return FailConform("found no case in this shard: there are more shards than files");
+  return {};
+}
+
+// Weighs gyre's result on each case against what was expected, or with `--update` records it.
+class Assessor {
+ public:
+  Assessor(const ConformPlan& plan, KnownFailures& known) : plan_(plan), known_(known) {}
+
+  CaseReport Assess(const Case& test, const Runs& runs) {
+    CaseReport report = Describe(test, runs);
+    ran_ += report.status == Status::kSkipped ? 0 : 1;
+    passed_ += report.status == Status::kPassed ? 1 : 0;
+    if (plan_.updates && plan_.expected_failures && known_.Update(test, runs)) {
+      report.status = Status::kUpdated;
+    } else if (const KnownFailure* const entry = known_.Find(test)) {
+      if (report.status == Status::kFailed) {
+        report.status = Status::kExpectedFailure;
+        report.reason = entry->reason;
+      } else if (report.status == Status::kPassed && !entry->IsFlaky()) {
+        report.status = Status::kUnexpectedPass;
+        report.reason = "unexpected pass of a case listed as failing: " + entry->reason;
+      }
+    } else if (plan_.updates && report.status == Status::kFailed) {
+      if (const Result<void> written = updater_.Update(test, runs)) {
+        report.status = Status::kUpdated;
+      } else {
+        report.details += "  Not updated: " + Printable(written.error().message) + "\n";
+      }
+    }
+    return report;
+  }
+
+  [[nodiscard]] std::string PassRate() const {
+    return "Pass rate: " + DescribeShare(passed_, ran_) + "\n";
+  }
+
+ private:
+  static CaseReport Describe(const Case& test, const Runs& runs) {
+    const auto& [kind, reason, details] = runs.verdict;
+    CaseReport report{.test = test, .reason = reason, .seconds = runs.time.count()};
+    if (kind == Verdict::Kind::kSkipped) report.status = Status::kSkipped;
+    if (kind != Verdict::Kind::kFailed) return report;
+    report.status = Status::kFailed;
+    if (runs.count > 1) {
+      report.details = std::string(runs.failures < runs.count ? "  Flaky: " : "  ") +
+                       std::to_string(runs.failures) + " of " + std::to_string(runs.count) +
+                       " runs failed. The first:\n";
+    }
+    report.details += details.empty() ? "  " + Printable(reason) + "\n" : details;
+    return report;
+  }
+
+  const ConformPlan& plan_;
+  KnownFailures& known_;
+  ExpectationUpdater updater_;
+  std::size_t ran_ = 0;
+  std::size_t passed_ = 0;
+};
+
+// Returns whether the run passed.
+Result<bool> RunCases(const ConformPlan& plan, Suite& suite, std::span<const Case> cases,
+                      KnownFailures& known, const std::string& temp_folder) {
+  std::vector<Peer> peers;
+  for (const std::string& command : plan.against) {
+    Result<Peer> peer = Peer::Find(command);
+    if (!peer) return Failure(peer.error());
+    peers.push_back(*std::move(peer));
+  }
+  Reporter reporter(plan.reports, cases.size());
+  Result<void> written = reporter.Start();
+  if (!written) return Failure(written.error());
+
+  Assessor assessor(plan, known);
+  Agreement agreement(plan.against, cases.size());
+  const GyreStarter gyre(plan.launch, suite.GyreFlags(), plan.parse_launch);
+  Runner(suite, gyre, peers, plan.settings, temp_folder)
+      .Run(cases, [&](const Case& test, std::span<const Runs> all) {
+        if (!peers.empty()) agreement.Add(test, all);
+        written = reporter.Add(assessor.Assess(test, all.front()));
+        return written.has_value();
+      });
+  if (written && plan.updates && plan.expected_failures) {
+    written = ReplaceFile(*plan.expected_failures, known.ToText());
+  }
+  if (!written) return Failure(written.error());
+
+  const std::string notes = (peers.empty() ? "" : agreement.ToText()) + known.stale_notes() +
+                            (plan.suite == nullptr ? "" : assessor.PassRate());
+  return reporter.Finish(notes).transform([&] { return reporter.totals().Faults() == 0; });
+}
+
 Result<bool> Conform(const ConformPlan& plan, const std::string& temp_folder) {
   const auto suite = OpenSuite(plan, temp_folder);
   if (!suite) return Failure(suite.error());
-  const Result<std::vector<Case>> cases = (*suite)->ListCases();
+  Result<std::vector<Case>> cases = (*suite)->ListCases();
   if (!cases) return Failure(cases.error());
-  if (cases->empty()) return FailConform("found no case");
-  std::vector<Peer> peers;
-
-  const GyreStarter gyre(plan.launch, (*suite)->GyreFlags(), plan.parse_launch);
-  int passed = 0;
-  int failed = 0;
-  Runner(**suite, gyre, peers, plan.settings, temp_folder)
-      .Run(*cases, [&](const Case& test, std::span<const Runs> all) {
-        const Runs& runs = all.front();
-        passed += runs.verdict.kind == Verdict::Kind::kPassed ? 1 : 0;
-        if (runs.failures == 0) return true;
-        ++failed;
-        std::string text = "FAIL " + test.Label() + "\n";
-        if (runs.count > 1) {
-          text += "  " + std::to_string(runs.failures) + " of " + std::to_string(runs.count) +
-                  " runs failed. The first:\n";
-        }
-        text +=
-            runs.verdict.details.empty() ? "  " + runs.verdict.reason + "\n" : runs.verdict.details;
-        return WriteAll(STDOUT_FILENO, text + "\n").has_value();
-      });
-  const std::string summary =
-      std::to_string(passed) + " passed, " + std::to_string(failed) + " failed\n";
-  return WriteAll(STDOUT_FILENO, summary) && failed == 0;
+  KnownFailures known;
+  if (const auto& file = plan.expected_failures; file && (!plan.updates || Exists(*file))) {
+    const bool lists_all_variants = plan.suite != nullptr || plan.orderings.size() > 1;
+    const Result<void> read = known.Read(*file, **suite, *cases, lists_all_variants);
+    if (!read) return Failure(read.error());
+  }
+  return Select(plan, *cases).and_then([&] {
+    return RunCases(plan, **suite, *cases, known, temp_folder);
+  });
 }
 
 }  // namespace
@@ -70,7 +169,9 @@ int RunConformance(const ConformPlan& plan) {
   const Result<bool> passed =
       temp_folder.and_then([&](const std::string& folder) { return Conform(plan, folder); });
   if (temp_folder) RemoveTree(*temp_folder);
-  if (!passed) (void)WriteAll(STDERR_FILENO, "gyre: " + passed.error().message + "\n");
+  if (!passed && passed.error().code != "EPIPE") {
+    (void)WriteAll(STDERR_FILENO, "gyre: " + passed.error().message + "\n");
+  }
   return passed.value_or(false) ? 0 : 1;
 }
 

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "src/conform/reporter.h"
 #include "src/conform/runner.h"
+#include "src/conform/selection.h"
 #include "src/conform/starter.h"
 #include "src/conform/suite.h"
 #include "src/launch/launch.h"
@@ -18,7 +20,12 @@ struct ConformPlan {
   std::vector<std::string> paths;    // For a suite, the checkout and then paths in it.
   std::vector<std::string> list_files;
   std::vector<Ordering> orderings{Ordering::kPhase, Ordering::kNode};
+  std::vector<std::string> filters;
+  Shard shard;
+  std::optional<std::string> expected_failures;
+  bool updates = false;  // The list of expected failures, or without one the expected files.
   std::vector<std::string> against;
+  std::vector<ReportRequest> reports;
   Launch launch;  // What each case starts from.
   LaunchParser parse_launch;
   RunSettings settings;

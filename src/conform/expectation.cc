@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "src/conform/files.h"
+
 namespace gyre {
 namespace {
 
@@ -70,7 +72,6 @@ Failure FailExpectation(std::string message) {
 }
 
 Result<std::vector<Outcome>> ParseExpectation(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::string clean = WithUnixLineEndings(text);
   const std::string_view body = TrimEnd(clean);

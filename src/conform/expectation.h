@@ -1,4 +1,4 @@
-// The format of expected files; docs/testing.md describes it.
+// The format of expected files; docs/conformance.md describes it.
 
 #pragma once
 

@@ -128,7 +128,6 @@ Result<std::vector<std::string>> ListFilesUnder(const std::string& root,
 }
 
 Result<std::vector<std::string>> ReadLines(const std::string& file) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const Result<OwnedBytes> content = ReadFile({file});
   if (!content) return Failure(content.error());
   std::string_view text = content->view();

@@ -11,6 +11,8 @@
 
 namespace gyre {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // For a mistake in what the user named or wrote.
 Failure FailConform(std::string message);
 

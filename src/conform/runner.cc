@@ -18,19 +18,18 @@ Runner::Runner(Suite& suite, const GyreStarter& gyre, std::span<const Peer> peer
       temp_folder_(std::move(temp_folder)),
       pool_(settings.jobs, [this] { RemoveTree(temp_folder_); }) {}
 
-bool Runner::Run(std::span<const Case> cases, Listener listener) {
+void Runner::Run(std::span<const Case> cases, Listener listener) {
   listener_ = std::move(listener);
   for (const Case& test : cases) {
     Pending& pending = pending_.emplace_back(&test, std::vector<Runs>(1 + peers_.size()));
     for (std::size_t runtime = 0; runtime <= peers_.size(); ++runtime) {
       for (int i = 0; i < settings_.repeat; ++i) {
-        if (!goes_on_) return false;
+        if (!goes_on_) return;
         Start(pending, runtime);
       }
     }
   }
   pool_.WaitForAll();
-  return goes_on_;
 }
 
 void Runner::Start(Pending& pending, std::size_t runtime) {

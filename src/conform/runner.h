@@ -40,8 +40,7 @@ class Runner {
   Runner(Suite& suite, const GyreStarter& gyre, std::span<const Peer> peers,
          const RunSettings& settings, std::string temp_folder);
 
-  // False if the listener stopped it.
-  bool Run(std::span<const Case> cases, Listener listener);
+  void Run(std::span<const Case> cases, Listener listener);
 
  private:
   struct Pending {

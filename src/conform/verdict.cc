@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/quote.h"
 #include "src/conform/diff.h"
 #include "src/conform/files.h"
 
@@ -49,6 +50,7 @@ std::string Visible(std::string_view line) {
       shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
     }
   }
+  shown = Printable(shown);
   if (line.size() > kMaxLineSize) return shown + "...";
   // A last space would hide one too, unless it only follows a diff's sign.
   if (shown.size() > 2 && shown.ends_with(' ')) shown.replace(shown.size() - 1, 1, "\\x20");

@@ -1,0 +1,34 @@
+// The table of `--against`.
+
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/conform/runner.h"
+
+namespace gyre {
+
+class Agreement {
+ public:
+  Agreement(std::span<const std::string> commands, std::size_t case_count);
+
+  // Takes gyre's runs, then those of each command.
+  void Add(const Case& test, std::span<const Runs> all);
+  [[nodiscard]] std::string ToText() const;
+
+ private:
+  struct Column {
+    std::string command;
+    std::size_t ran = 0;
+    std::size_t passed = 0;
+    std::size_t agreed = 0;
+  };
+
+  std::vector<Column> columns_;
+  std::vector<std::vector<std::string>> rows_;
+  std::size_t case_count_;
+};
+
+}  // namespace gyre

@@ -1,0 +1,59 @@
+// The file of `--expected-failures`; docs/conformance.md describes it.
+
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "src/conform/runner.h"
+#include "src/conform/suite.h"
+
+namespace gyre {
+
+struct KnownFailure {
+  Case test;  // With no variant, every variant.
+  std::string reason;
+
+  // Whether it may also pass.
+  [[nodiscard]] bool IsFlaky() const;
+
+  bool operator==(const KnownFailure&) const = default;
+};
+
+// Splits a line that is neither empty nor a comment. The reason may come out empty.
+KnownFailure ParseKnownFailure(std::string_view line);
+
+class KnownFailures {
+ public:
+  // `cases` are all that the suite listed, and `lists_all_variants` says that it left none out.
+  Result<void> Read(const std::string& file, const Suite& suite, std::span<const Case> cases,
+                    bool lists_all_variants);
+
+  [[nodiscard]] const KnownFailure* Find(const Case& test) const;
+  // A line for each entry that names no case.
+  [[nodiscard]] const std::string& stale_notes() const { return stale_notes_; }
+
+  // Makes the list true of this result. Returns whether that changed it.
+  bool Update(const Case& test, const Runs& runs);
+  // Comments, reasons and the entries of cases that did not run stay as they were.
+  [[nodiscard]] std::string ToText() const;
+
+ private:
+  struct Line {
+    std::string text;
+    std::optional<KnownFailure> entry = {};
+    bool is_wrong = false;
+    std::vector<std::string> failing_variants = {};
+  };
+
+  [[nodiscard]] std::optional<std::size_t> FindLine(const Case& test) const;
+
+  std::vector<Line> lines_;
+  std::unordered_map<std::string, std::size_t> by_label_;
+  std::string stale_notes_;
+};
+
+}  // namespace gyre

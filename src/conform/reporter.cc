@@ -1,0 +1,93 @@
+#include "src/conform/reporter.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "src/base/file.h"
+
+namespace gyre {
+namespace {
+
+constexpr std::string_view kClearLine = "\r\x1b[K";
+constexpr std::chrono::milliseconds kProgressInterval(100);
+
+bool HasTerminal() {
+  const char* const kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+}  // namespace
+
+Reporter::Reporter(std::span<const ReportRequest> requests, std::size_t case_count)
+    : totals_{.count = case_count}, has_terminal_(HasTerminal()) {
+  for (const ReportRequest& request : requests) outputs_.push_back({.request = request});
+}
+
+Result<void> Reporter::Start() {
+  // A bad path shows now, and no older report outlives a run that is stopped. The files do not stay
+  // open, since each case would inherit them.
+  for (const auto& [request, held] : outputs_) {
+    if (request.file.empty()) continue;
+    if (auto emptied = WriteFile({request.file}, {}); !emptied) return emptied;
+  }
+  for (const Output& output : outputs_) {
+    if (!output.IsLive()) continue;
+    if (auto printed = Print(output.request.format->head(totals_)); !printed) return printed;
+  }
+  ShowProgress();
+  return {};
+}
+
+Result<void> Reporter::Add(const CaseReport& report) {
+  totals_.Add(report.status);
+  ++done_;
+  for (Output& output : outputs_) {
+    output.held += output.request.format->entry(report, done_);
+    if (!output.IsLive()) continue;
+    if (auto printed = Print(std::exchange(output.held, {})); !printed) return printed;
+  }
+  ShowProgress();
+  return {};
+}
+
+Result<void> Reporter::Finish(const std::string& notes) {
+  HideProgress();
+  totals_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+  const bool prints_text = std::ranges::any_of(outputs_, [](const Output& output) {
+    return output.IsLive() && output.request.format->name == "text";
+  });
+  (void)WriteAll(prints_text ? STDOUT_FILENO : STDERR_FILENO, notes);
+  for (const Output& output : outputs_) {
+    const auto& [format, file] = output.request;
+    const std::string rest =
+        (output.IsLive() ? "" : format->head(totals_)) + output.held + format->foot(totals_);
+    if (auto written = file.empty() ? Print(rest) : WriteFile({file}, rest); !written)
+      return written;
+  }
+  return {};
+}
+
+Result<void> Reporter::Print(const std::string& text) {
+  if (text.empty()) return {};
+  HideProgress();
+  return WriteAll(STDOUT_FILENO, text);
+}
+
+void Reporter::ShowProgress() {
+  if (!has_terminal_ || (shows_progress_ && Clock::now() < next_progress_)) return;
+  next_progress_ = Clock::now() + kProgressInterval;
+  shows_progress_ = true;
+  // Short, since a line that wraps cannot be taken back.
+  (void)WriteAll(STDERR_FILENO, std::string(kClearLine) + "[" + std::to_string(done_) + "/" +
+                                    std::to_string(totals_.count) + "] " +
+                                    std::to_string(totals_.Faults()) + " failed");
+}
+
+void Reporter::HideProgress() {
+  if (std::exchange(shows_progress_, false)) (void)WriteAll(STDERR_FILENO, kClearLine);
+}
+
+}  // namespace gyre
