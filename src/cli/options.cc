@@ -65,7 +65,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "Run the scripts and folders that follow against the expected files beside them (NAME.out, or "
    "NAME.phase.out and NAME.node.out: stdout, then a line `exit N`)"},
   {"Conformance", "suite", "", kRequired, "NAME", kTool,
-   "Run an outside suite instead: node. The paths are its checkout, then any files or folders in it"},
+   "Run an outside suite instead: node, test262 or wpt. The paths are its checkout, then any files "
+   "or folders in it"},
   {"Conformance", "list", "", kRequired, "FILE", kTool, "Take more paths from FILE, one a line"},
   {"Conformance", "filter", "", kRequired, "PATTERN", kTool,
    "Run only the cases whose path has this text or regular expression in it. Can be repeated"},

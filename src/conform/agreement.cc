@@ -42,8 +42,7 @@ std::string Tabulate(std::span<const Row> rows) {
 
 }  // namespace
 
-Agreement::Agreement(std::span<const std::string> commands, std::size_t case_count)
-    : columns_{{.command = "gyre"}}, case_count_(case_count) {
+Agreement::Agreement(std::span<const std::string> commands) : columns_{{.command = "gyre"}} {
   for (const std::string& command : commands) columns_.push_back({.command = Printable(command)});
 }
 
@@ -62,7 +61,8 @@ void Agreement::Add(const Case& test, std::span<const Runs> all) {
     columns_[i].passed += cell == "pass" ? 1 : 0;
     row.push_back(std::move(cell));
   }
-  if (!all_agree || case_count_ <= kMostRows) rows_.push_back(std::move(row));
+  if (!all_agree) differing_rows_.push_back(row);
+  if (++case_count_ <= kMostRows) rows_.push_back(std::move(row));
 }
 
 std::string Agreement::ToText() const {
@@ -79,7 +79,7 @@ std::string Agreement::ToText() const {
     agreed.push_back(DescribeShare(column.agreed, case_count_));
   }
   std::vector<Row> rows{headings};
-  rows.append_range(rows_);
+  rows.append_range(case_count_ <= kMostRows ? rows_ : differing_rows_);
   rows.insert(rows.end(), {passed, agreed});
   return legend + Tabulate(rows) + "\n";
 }

@@ -12,7 +12,7 @@ namespace gyre {
 
 class Agreement {
  public:
-  Agreement(std::span<const std::string> commands, std::size_t case_count);
+  explicit Agreement(std::span<const std::string> commands);
 
   // Takes gyre's runs, then those of each command.
   void Add(const Case& test, std::span<const Runs> all);
@@ -28,7 +28,8 @@ class Agreement {
 
   std::vector<Column> columns_;
   std::vector<std::vector<std::string>> rows_;
-  std::size_t case_count_;
+  std::vector<std::vector<std::string>> differing_rows_;
+  std::size_t case_count_ = 0;
 };
 
 }  // namespace gyre

@@ -65,7 +65,7 @@ class Assessor {
     passed_ += report.status == Status::kPassed ? 1 : 0;
     if (plan_.updates && plan_.expected_failures && known_.Update(test, runs)) {
       report.status = Status::kUpdated;
-    } else if (const KnownFailure* const entry = known_.Find(test)) {
+    } else if (const KnownFailure* const entry = known_.Find(test, runs)) {
       if (report.status == Status::kFailed) {
         report.status = Status::kExpectedFailure;
         report.reason = entry->reason;
@@ -89,7 +89,7 @@ class Assessor {
 
  private:
   static CaseReport Describe(const Case& test, const Runs& runs) {
-    const auto& [kind, reason, details] = runs.verdict;
+    const auto& [kind, reason, details, subtests] = runs.verdict;
     CaseReport report{.test = test, .reason = reason, .seconds = runs.time.count()};
     if (kind == Verdict::Kind::kSkipped) report.status = Status::kSkipped;
     if (kind != Verdict::Kind::kFailed) return report;
@@ -124,7 +124,7 @@ Result<bool> RunCases(const ConformPlan& plan, Suite& suite, std::span<const Cas
   if (!written) return Failure(written.error());
 
   Assessor assessor(plan, known);
-  Agreement agreement(plan.against, cases.size());
+  Agreement agreement(plan.against);
   const GyreStarter gyre(plan.launch, suite.GyreFlags(), plan.parse_launch);
   Runner(suite, gyre, peers, plan.settings, temp_folder)
       .Run(cases, [&](const Case& test, std::span<const Runs> all) {
@@ -132,12 +132,13 @@ Result<bool> RunCases(const ConformPlan& plan, Suite& suite, std::span<const Cas
         written = reporter.Add(assessor.Assess(test, all.front()));
         return written.has_value();
       });
+  const std::string stale = known.FindStaleEntries();
   if (written && plan.updates && plan.expected_failures) {
     written = ReplaceFile(*plan.expected_failures, known.ToText());
   }
   if (!written) return Failure(written.error());
 
-  const std::string notes = (peers.empty() ? "" : agreement.ToText()) + known.stale_notes() +
+  const std::string notes = (peers.empty() ? "" : agreement.ToText()) + stale +
                             (plan.suite == nullptr ? "" : assessor.PassRate());
   return reporter.Finish(notes).transform([&] { return reporter.totals().Faults() == 0; });
 }

@@ -16,7 +16,6 @@ constexpr std::string_view kSeparators = " \t:#";
 std::size_t FindEndOfName(std::string_view line) {
   const std::size_t first_space = std::min(line.find_first_of(" \t"), line.size());
   const std::string_view first_word = line.substr(0, first_space);
-  if (first_word.contains('?')) return first_space;  // A page's query, in a web platform test.
   const std::size_t limit =
       std::min({line.find(" #"), line.find('\t'), line.find(": "), line.size()});
   for (std::size_t end = 0; end <= limit; ++end) {
@@ -26,8 +25,20 @@ std::size_t FindEndOfName(std::string_view line) {
   return first_word.ends_with(':') ? first_space - 1 : first_space;
 }
 
+// As it stands in the file, where " #" ends the name of a subtest.
+std::string WrittenLabel(const Case& test) {
+  std::string label = Printable(test.Label());
+  if (!test.subtest.empty()) std::ranges::replace(label, '\t', ' ');
+  std::string escaped;
+  for (const char byte : Trim(label)) {
+    if (byte == '#' && escaped.ends_with(' ')) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
 std::string ToLine(const Case& test, std::string_view reason) {
-  return Printable(test.Label() + "  # " + std::string(reason));
+  return WrittenLabel(test) + "  # " + Printable(reason);
 }
 
 }  // namespace
@@ -38,10 +49,17 @@ KnownFailure ParseKnownFailure(std::string_view line) {
   const std::size_t end = FindEndOfName(line);
   KnownFailure entry{.test = {.name = std::string(line.substr(0, end))}, .reason = {}};
   std::string_view rest = Trim(line.substr(end));
-  if (const std::size_t close = rest.find_first_of(") ");
-      rest.starts_with('(') && close != std::string_view::npos && rest[close] == ')') {
-    entry.test.variant = rest.substr(1, close - 1);
-    rest.remove_prefix(close + 1);
+  std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+  if (word.ends_with(':')) word.remove_suffix(1);
+  if (word.starts_with('(') && word.ends_with(')')) {
+    entry.test.variant = word.substr(1, word.size() - 2);
+    rest = Trim(rest.substr(word.size()));
+  }
+  if (rest.starts_with("> ")) {
+    const std::size_t mark = std::min(rest.find(" #", 2), rest.size());
+    const std::string_view subtest = rest.substr(2, mark - 2);
+    entry.test.subtest = subtest.substr(0, subtest.find_last_not_of(' ') + 1);
+    rest.remove_prefix(mark);
   }
   entry.reason = rest.substr(std::min(rest.size(), rest.find_first_not_of(kSeparators)));
   return entry;
@@ -58,56 +76,72 @@ Result<void> KnownFailures::Read(const std::string& file, const Suite& suite,
     Line& line = lines_.emplace_back(text);
     if (text.empty() || text.starts_with('#')) continue;
     const KnownFailure& entry = line.entry.emplace(ParseKnownFailure(text));
-    const std::string subject =
+    line.subject =
         Printable(file + ":" + std::to_string(lines_.size()) + ": " + entry.test.Label());
-    if (entry.reason.empty()) return FailConform(subject + " needs a reason after it");
+    if (entry.reason.empty()) return FailConform(line.subject + " needs a reason after it");
 
-    const std::optional<std::string> name =
-        listed.contains(entry.test.name) ? entry.test.name : suite.FindName(entry.test.name);
-    const std::string label =
-        Case{.name = name.value_or(""), .variant = entry.test.variant}.Label();
-    line.is_wrong =
-        !name || (lists_all_variants && listed.contains(*name) && !listed.contains(label));
-    if (line.is_wrong) {
-      stale_notes_ += "STALE " + subject + " names no case\n";
-    } else if (const auto [first, is_new] = by_label_.emplace(label, lines_.size() - 1); !is_new) {
+    Case test = entry.test;
+    if (!listed.contains(test.name)) test.name = suite.FindName(test.name).value_or("");
+    line.file_label = Case{.name = test.name, .variant = test.variant}.Label();
+    if (test.name.empty() ||
+        (lists_all_variants && listed.contains(test.name) && !listed.contains(line.file_label))) {
+      line.is_wrong = true;
+      stale_notes_ += "STALE " + line.subject + " names no case\n";
+    } else if (const auto [first, is_new] =
+                   by_label_.emplace(WrittenLabel(test), lines_.size() - 1);
+               !is_new) {
       line.is_wrong = true;
       stale_notes_ +=
-          "STALE " + subject + " repeats line " + std::to_string(first->second + 1) + "\n";
+          "STALE " + line.subject + " repeats line " + std::to_string(first->second + 1) + "\n";
     }
   }
   return {};
 }
 
-std::optional<std::size_t> KnownFailures::FindLine(const Case& test) const {
-  for (const std::string& label : {test.Label(), test.name}) {
-    if (const auto found = by_label_.find(label); found != by_label_.end()) return found->second;
+// The most exact entry. One for a whole file also excuses the subtests that fail.
+KnownFailures::Line* KnownFailures::FindLine(const Case& test, const Runs& runs) {
+  const Case file{.name = test.name, .variant = test.variant};
+  std::vector<Case> keys{test, {.name = test.name, .subtest = test.subtest}};
+  if (!test.subtest.empty()) files_run_.insert({file.Label(), file.name});
+  if (runs.failures > 0) keys.insert(keys.end(), {file, {.name = test.name}});
+  for (const Case& key : keys) {
+    if (const auto found = by_label_.find(WrittenLabel(key)); found != by_label_.end()) {
+      lines_[found->second].is_used = true;
+      return &lines_[found->second];
+    }
   }
-  return std::nullopt;
+  return nullptr;
 }
 
-const KnownFailure* KnownFailures::Find(const Case& test) const {
-  const std::optional<std::size_t> index = FindLine(test);
-  if (!index) return nullptr;
-  const std::optional<KnownFailure>& entry = lines_[*index].entry;
-  return entry ? &*entry : nullptr;
+const KnownFailure* KnownFailures::Find(const Case& test, const Runs& runs) {
+  const Line* const line = FindLine(test, runs);
+  return line != nullptr && line->entry ? &*line->entry : nullptr;
+}
+
+// Only a run tells which subtests a file has.
+std::string KnownFailures::FindStaleEntries() {
+  for (Line& line : lines_) {
+    if (line.is_used || line.is_wrong || !files_run_.contains(line.file_label)) continue;
+    line.is_wrong = true;
+    stale_notes_ += "STALE " + line.subject + " names no failure of its file\n";
+  }
+  return stale_notes_;
 }
 
 bool KnownFailures::Update(const Case& test, const Runs& runs) {
-  const std::optional<std::size_t> index = FindLine(test);
-  if (!index) {
+  Line* const line = FindLine(test, runs);
+  if (line == nullptr || !line->entry) {
     if (runs.failures == 0) return false;
     const std::string mark = runs.failures < runs.count ? std::string(kFlakyMark) + " " : "";
     const std::string_view reason = Trim(runs.verdict.reason);
     lines_.emplace_back(ToLine(test, mark + std::string(reason.empty() ? "fails" : reason)));
     return true;
   }
-  Line& line = lines_[*index];
-  if (runs.verdict.kind == Verdict::Kind::kPassed && !Find(test)->IsFlaky()) {
-    line.is_wrong = true;
+  if (runs.verdict.kind == Verdict::Kind::kPassed && !line->entry->IsFlaky()) {
+    line->is_wrong = true;
     return true;
   }
-  line.failing_variants.push_back(test.variant);
+  line->still_failing.emplace_back(line->entry->test.name, test.variant, test.subtest);
   return false;
 }
 
@@ -118,10 +152,7 @@ std::string KnownFailures::ToText() const {
       text += line.text + "\n";
       continue;
     }
-    for (const std::string& variant : line.failing_variants) {
-      text +=
-          ToLine({.name = line.entry->test.name, .variant = variant}, line.entry->reason) + "\n";
-    }
+    for (const Case& test : line.still_failing) text += ToLine(test, line.entry->reason) + "\n";
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "src/conform/runner.h"
@@ -32,9 +33,10 @@ class KnownFailures {
   Result<void> Read(const std::string& file, const Suite& suite, std::span<const Case> cases,
                     bool lists_all_variants);
 
-  [[nodiscard]] const KnownFailure* Find(const Case& test) const;
-  // A line for each entry that names no case.
-  [[nodiscard]] const std::string& stale_notes() const { return stale_notes_; }
+  // The entry for a case that has run, if it has one.
+  const KnownFailure* Find(const Case& test, const Runs& runs);
+  // After the last case. Returns a line for each entry that names none.
+  std::string FindStaleEntries();
 
   // Makes the list true of this result. Returns whether that changed it.
   bool Update(const Case& test, const Runs& runs);
@@ -45,14 +47,19 @@ class KnownFailures {
   struct Line {
     std::string text;
     std::optional<KnownFailure> entry = {};
+    std::string subject = {};  // For messages.
+    std::string file_label =
+        {};  // Of the entry's case, with the suite's name for it and no subtest.
+    bool is_used = false;
     bool is_wrong = false;
-    std::vector<std::string> failing_variants = {};
+    std::vector<Case> still_failing = {};
   };
 
-  [[nodiscard]] std::optional<std::size_t> FindLine(const Case& test) const;
+  Line* FindLine(const Case& test, const Runs& runs);
 
   std::vector<Line> lines_;
   std::unordered_map<std::string, std::size_t> by_label_;
+  std::unordered_set<std::string> files_run_;
   std::string stale_notes_;
 };
 

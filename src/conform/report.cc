@@ -98,12 +98,12 @@ constexpr auto kFormats = std::to_array<ReportFormat>({
      .foot = [](const Totals& totals) { return totals.Summary() + "\n"; }},
     {.name = "tap",
      .head_needs_results = false,
-     .head =
-         [](const Totals& totals) {
-           return "TAP version 13\n1.." + std::to_string(totals.count) + "\n";
-         },
+     .head = [](const Totals& /*totals*/) { return std::string("TAP version 13\n"); },
      .entry = TapEntry,
-     .foot = [](const Totals& totals) { return "# " + totals.Summary() + "\n"; }},
+     .foot =
+         [](const Totals& totals) {
+           return "1.." + std::to_string(totals.count) + "\n# " + totals.Summary() + "\n";
+         }},
     {.name = "junit",
      .head_needs_results = true,
      .head = JunitHead,
@@ -114,7 +114,10 @@ constexpr auto kFormats = std::to_array<ReportFormat>({
 
 }  // namespace
 
-void Totals::Add(Status status) { ++by_status.at(std::to_underlying(status)); }
+void Totals::Add(Status status) {
+  ++by_status.at(std::to_underlying(status));
+  ++count;
+}
 
 std::size_t Totals::Of(Status status) const { return by_status.at(std::to_underlying(status)); }
 

@@ -45,7 +45,7 @@ struct Totals {
 // A report is its head, an entry for each case and its foot.
 struct ReportFormat {
   std::string_view name;
-  bool head_needs_results;  // Otherwise only the count, so that entries can go out as they come.
+  bool head_needs_results;  // Otherwise entries can go out as they come.
   std::string (*head)(const Totals&);
   std::string (*entry)(const CaseReport&, std::size_t number);
   std::string (*foot)(const Totals&);

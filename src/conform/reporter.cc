@@ -22,7 +22,7 @@ bool HasTerminal() {
 }  // namespace
 
 Reporter::Reporter(std::span<const ReportRequest> requests, std::size_t case_count)
-    : totals_{.count = case_count}, has_terminal_(HasTerminal()) {
+    : case_count_(case_count), has_terminal_(HasTerminal()) {
   for (const ReportRequest& request : requests) outputs_.push_back({.request = request});
 }
 
@@ -43,9 +43,10 @@ Result<void> Reporter::Start() {
 
 Result<void> Reporter::Add(const CaseReport& report) {
   totals_.Add(report.status);
-  ++done_;
+  const Case file{.name = report.test.name, .variant = report.test.variant};
+  if (std::exchange(last_done_, file) != file) ++done_;
   for (Output& output : outputs_) {
-    output.held += output.request.format->entry(report, done_);
+    output.held += output.request.format->entry(report, totals_.count);
     if (!output.IsLive()) continue;
     if (auto printed = Print(std::exchange(output.held, {})); !printed) return printed;
   }
@@ -82,7 +83,7 @@ void Reporter::ShowProgress() {
   shows_progress_ = true;
   // Short, since a line that wraps cannot be taken back.
   (void)WriteAll(STDERR_FILENO, std::string(kClearLine) + "[" + std::to_string(done_) + "/" +
-                                    std::to_string(totals_.count) + "] " +
+                                    std::to_string(case_count_) + "] " +
                                     std::to_string(totals_.Faults()) + " failed");
 }
 

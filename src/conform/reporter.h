@@ -44,7 +44,9 @@ class Reporter {
 
   std::vector<Output> outputs_;
   Totals totals_;
+  std::size_t case_count_;
   std::size_t done_ = 0;
+  Case last_done_;  // Its subtests count as one.
   bool has_terminal_;
   bool shows_progress_ = false;
   Clock::time_point start_ = Clock::now();

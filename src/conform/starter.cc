@@ -102,7 +102,7 @@ void GyreStarter::Become(const Trial& trial) const {
   std::optional<Launch> launch = launch_;
   launch->script = trial.script;
   launch->arguments = trial.arguments;
-  if (!trial.flags.empty()) {
+  if (!trial.flags.empty() || std::getenv("NODE_OPTIONS") != nullptr) {
     std::vector<std::string> argv = WithScript(argv_, trial.flags, trial);
     launch = parse_(argv);
     // V8 has read its flags already.

@@ -3,14 +3,11 @@ import os
 import signal
 import subprocess
 
-from harness import GYRE, TIMEOUT, GyreTest
+from conform_harness import ConformCase
+from harness import GYRE, TIMEOUT
 
 
-class ConformTest(GyreTest):
-    def case(self, name, source, expected, extension="out"):
-        self.write(f"{name}.cjs", source)
-        self.write(f"{name}.{extension}", expected)
-
+class ConformTest(ConformCase):
     def assert_counts(self, passed, failed, *options):
         result = self.gyre("--conform", *options, ".")
         summary = result.stdout.splitlines()[-1]
@@ -82,3 +79,76 @@ class ConformTest(GyreTest):
             runner.send_signal(signal.SIGINT)
             self.assertEqual(runner.wait(TIMEOUT), -signal.SIGINT)
             self.assertEqual(held_by_the_case.read(), b"")
+
+    def test_each_case_is_a_process_like_any_other(self):
+        self.case(
+            "a", "setTimeout(() => {}, 300); globalThis.leak = process.env.LEAK = 1", "exit 0"
+        )
+        source = """
+            const { Worker } = require('worker_threads');
+            const child = require('child_process').execFileSync(process.execPath, ['-p', 'process.ppid']);
+            const empty = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+            console.log(typeof leak, process.env.LEAK, Number(child) === process.pid);
+            const ended = require('fs').statSync('started').mtimeMs;
+            console.log(Date.now() - process.uptime() * 1000 > ended - 150);
+            WebAssembly.compile(empty).then(() => new Worker('console.log("worker")', { eval: true }));
+        """
+        self.case("a2", "require('fs').writeFileSync('started', '')", "exit 0")
+        self.case("b", source, "undefined undefined true\ntrue\nworker\nexit 0\n")
+        self.conform(0, "--jobs=1", ".")
+
+    def test_each_run_draws_other_random_numbers(self):
+        self.case("a", "require('fs').appendFileSync('drawn', `${Math.random()} `)", "exit 0")
+        self.conform(0, "--repeat=5", ".")
+        self.assertEqual(len(set(self.read("drawn").split())), 10)
+
+    def points(self, *options):
+        lines = self.conform(0, "--tap", "--ordering=node", ".", *options).splitlines()
+        return [line.split()[3] for line in lines if line.startswith("ok")]
+
+    def test_filters_and_shards_choose_cases(self):
+        for name in ["a+b", "c", "d/e", "f", "g"]:
+            self.case(name, "", "exit 0")
+        self.assertEqual(
+            self.points("--filter=a+b", "--filter", "/[ef]"), ["./a+b.cjs", "./d/e.cjs", "./f.cjs"]
+        )
+        shards = [self.points(f"--shard={index}/3") for index in (1, 2, 3)]
+        self.assertEqual([len(shard) for shard in shards], [2, 2, 1])
+        self.assertCountEqual([name for shard in shards for name in shard], self.points())
+        self.assert_refused("matches --filter", "--filter=zzz", ".")
+        for shard in ["0/2", "3/2", "1", "1/2x", "", "-1/-1"]:
+            self.assert_refused("--shard takes I/N", f"--shard={shard}", ".")
+
+    def test_update_writes_one_file_or_one_for_each_ordering(self):
+        self.write("new.cjs", "require('./helper.cjs'); process.exitCode = 3")
+        self.write("helper.cjs", "console.log('hi')")
+        self.case("split", "console.log(process.env.GYRE_ORDERING)", "old\nexit 0\n")
+        self.case("right", "console.log(1)", "1\r\nexit 0")
+        self.assertIn("2 passed, 0 failed, 4 updated", self.conform(0, "--update", "."))
+        self.assertEqual(
+            {path.name: path.read_bytes() for path in self.folder.glob("*.out")},
+            {
+                "new.out": b"hi\nexit 3\n",
+                "right.out": b"1\r\nexit 0",
+                "split.node.out": b"node\nexit 0\n",
+                "split.phase.out": b"phase\nexit 0\n",
+            },
+        )
+        self.assert_counts(6, 0)
+
+    def test_update_keeps_what_it_cannot_know(self):
+        self.case("hang", "for (;;);", "exit 0\n", "node.out")
+        self.case("race", "", "a\nexit 0 (allowed)\nb\nexit 0 (allowed)\n", "node.out")
+        report = self.conform(1, "--update", "--timeout=1", ".")
+        self.assertEqual(report.count("Not updated"), 2)
+        self.assertEqual(self.read("hang.node.out"), "exit 0\n")
+
+    def test_against_shows_who_agrees(self):
+        self.case("sub/a", "console.log('a')", "a\nexit 0\n", "node.out")
+        self.case("sub/b", "console.log('b')", "c\nexit 0\n", "node.out")
+        self.write("say.sh", "echo $1")
+        report = self.conform(1, "--against=sh say.sh a", "--against", "sh say.sh 'b'", "sub")
+        self.assertRegex(report, r"Case +gyre +sh say.sh a +sh say.sh 'b'\n")
+        self.assertRegex(report, r"a.cjs \(node\) +pass +pass +fail\n")
+        self.assertRegex(report, r"b.cjs \(node\) +fail +fail, differently +fail\n")
+        self.assert_refused("found no program ./missing", "--against=./missing", "sub")

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <random>
@@ -9,7 +10,9 @@
 
 #include "src/conform/diff.h"
 #include "src/conform/expectation.h"
+#include "src/conform/known_failures.h"
 #include "src/conform/script_suite.h"
+#include "src/conform/selection.h"
 #include "src/conform/verdict.h"
 #include "test/unit/temp_folder.h"
 
@@ -104,6 +107,30 @@ TEST(Verdict, ExplainsFromTheNearestResultAndSpellsOutControlCharacters) {
 
 TEST(Verdict, ShowsASpaceAtTheEndOfALine) {
   EXPECT_TRUE(ExplainFailure({.out = "a\n"}, Outcomes{{"a \n", 0}}).contains("- a\\x20\n"));
+}
+
+TEST(Selection, ShardsHoldEachCaseOnceAndKeepVariantsTogether) {
+  std::vector<Case> all;
+  for (int i = 0; i < 20; ++i) {
+    for (const char* variant : {"phase", "node"}) all.emplace_back(std::to_string(i), variant);
+  }
+  for (int count = 1; count < 25; ++count) {
+    std::vector<Case> joined;
+    for (int index = 1; index <= count; ++index) {
+      std::vector<Case> shard = all;
+      KeepShard(shard, {.index = index, .count = count});
+      EXPECT_EQ(shard.size() % 2, 0U);
+      joined.append_range(shard);
+    }
+    EXPECT_TRUE(std::ranges::is_permutation(joined, all)) << count;
+  }
+}
+
+TEST(KnownFailures, ALineIsANameAVariantASubtestAndAReason) {
+  EXPECT_EQ(ParseKnownFailure("a b.js needs c.js"), (KnownFailure{{"a b.js"}, "needs c.js"}));
+  EXPECT_EQ(ParseKnownFailure("a (node): why"), (KnownFailure{{"a", "node"}, "why"}));
+  EXPECT_EQ(ParseKnownFailure("a.js (?x=(y|z)) > b: c  # d # e"),
+            (KnownFailure{{"a.js", "?x=(y|z)", "b: c"}, "d # e"}));
 }
 
 class CasesTest : public testing::Test {
