@@ -33,7 +33,9 @@ export function runMain() {
   if (getOption('frozen-intrinsics'))
     loadBuiltin('gyre:process/frozen_intrinsics').freezeIntrinsics();
 
-  if (isFile && getOption('check')) loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
+  if (getOption('test')) loadBuiltin('gyre:test_runner/files').runCommand();
+  else if (isFile && getOption('check'))
+    loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
   else if (isFile) Module.runMain();
   else if (wantsRepl()) loadBuiltin('gyre:repl/main').runRepl();
   else loadBuiltin('gyre:modules/text_input').runTextInput();

@@ -21,12 +21,15 @@ const missing = (name) => () => {
   throw notImplemented(`test.${name}`);
 };
 
+/** @param {object} [options] */
+const run = (options) => loadBuiltin('gyre:test_runner/files').run(options);
+
 const test = declarer('test');
 const suite = declarer('suite');
 for (const kind of /** @type {const} */ (['after', 'afterEach', 'before', 'beforeEach'])) {
   test[kind] = (/** @type {any[]} */ ...args) => addHook(currentTest(), kind, args);
 }
-Object.assign(test, { describe: suite, it: test, run: missing('run'), suite, test });
+Object.assign(test, { describe: suite, it: test, run, suite, test });
 defineLazy(test, 'mock', () => new (loadBuiltin('gyre:test_runner/mock').MockTracker)());
 test.getTestContext = missing('getTestContext');
 test.assert = { register: missing('assert.register') };

@@ -3,8 +3,10 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { notImplemented } from 'gyre:internal/errors';
 import { requireFunction, requireUint32 } from 'gyre:internal/validate';
+import { setTimeout } from 'gyre:loop/timers';
 import { listFrames } from 'gyre:native/errors';
 import { getRoot, watch } from 'gyre:test_runner/root';
+import { passesPatterns } from 'gyre:test_runner/selection';
 import { owner, Test, toJob } from 'gyre:test_runner/test';
 
 const ASSERTIONS = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail
@@ -42,6 +44,7 @@ export function declare(parent, type, args, overrides) {
     test.ready = build().catch((error) => test.fail(error, 'testCodeFailure'));
   }
   if (parent.runsOnly && !test.only) return Promise.resolve();
+  if (home.parent && home.type === 'test' && !passesPatterns(test)) return Promise.resolve();
   home.children.push(test);
   if (home === getRoot()) watch(test);
   else home.startChildren();
@@ -112,9 +115,33 @@ class TestContext {
     this.#test.plan = count;
   }
 
-  waitFor() {
-    throw notImplemented('t.waitFor');
+  /** @param {() => unknown} condition */
+  waitFor(condition, { interval = 50, timeout = 1000 } = {}) {
+    requireFunction(condition, 'condition');
+    requireUint32(interval, 'options.interval');
+    requireUint32(timeout, 'options.timeout');
+    return new Promise((resolve, reject) => {
+      /** @type {unknown} */
+      let cause;
+      let isOver = false;
+      const limit = setTimeout(() => {
+        isOver = true;
+        reject(new Error('waitFor() timed out', cause ? { cause } : {}));
+      }, timeout);
+      const poll = async () => {
+        if (isOver) return;
+        try {
+          resolve(await condition());
+          limit.close();
+        } catch (error) {
+          cause = error;
+          setTimeout(poll, interval).unref();
+        }
+      };
+      poll();
+    });
   }
+
   /** @param {unknown} message */
   diagnostic(message) {
     this.#test.diagnostics.push(String(message));

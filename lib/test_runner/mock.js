@@ -1,6 +1,7 @@
 // Mock functions, methods and accessors.
 
-import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { invalidArgType, invalidArgValue, notImplemented } from 'gyre:internal/errors';
 import { requireFunction, requireInteger, requireObject } from 'gyre:internal/validate';
 
 class MockFunctionContext {
@@ -93,6 +94,8 @@ const findDescriptor = (object, key) =>
 export class MockTracker {
   /** @type {MockFunctionContext[]} */
   #mocks = [];
+  /** @type {import('gyre:test_runner/mock_timers').MockTimers | undefined} */
+  #timers;
 
   /** @param {Function} original @param {any} implementation @param {any} options @param {() => void} [undo] */
   #track(original, implementation, { times = Infinity }, undo) {
@@ -114,6 +117,10 @@ export class MockTracker {
   method(object, key, ...args) {
     if (typeof object !== 'function') requireObject(object, 'object');
     const [[implementation], options] = splitOptions(args);
+    if (typeof key !== 'string' && typeof key !== 'symbol')
+      throw invalidArgType('methodName', ['string', 'symbol'], key);
+    if (options.getter && options.setter)
+      throw invalidArgValue('options.setter', true, "cannot be used with 'options.getter'");
     const slot = (options.getter && 'get') || (options.setter && 'set') || 'value';
     // Reading it turns one of gyre's lazy properties into a plain one.
     if (slot === 'value') Reflect.get(object, key);
@@ -145,9 +152,10 @@ export class MockTracker {
   module() {
     throw notImplemented('mock.module');
   }
-  /** @returns {never} */
+
   get timers() {
-    throw notImplemented('mock.timers');
+    this.#timers ??= new (loadBuiltin('gyre:test_runner/mock_timers').MockTimers)();
+    return this.#timers;
   }
 
   restoreAll() {
@@ -156,6 +164,7 @@ export class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#mocks = [];
   }
 }

@@ -1,11 +1,17 @@
 // The root of a process's tests: it starts them, takes stray errors, and ends the run.
 
+import { getOption } from 'gyre:boot/launch';
 import { queueMicrotask } from 'gyre:loop/microtasks';
 import { nextTick } from 'gyre:loop/ticks';
+import { setTimeout } from 'gyre:loop/timers';
 import { process } from 'gyre:process/object';
 import { Report } from 'gyre:test_runner/report';
+import { hasCustomReporter, openReporters } from 'gyre:test_runner/reporters';
+import { prune } from 'gyre:test_runner/selection';
 import { owner, Test } from 'gyre:test_runner/test';
+import { MARKER_VARIABLE, sinkToRunner } from 'gyre:test_runner/wire';
 
+const REPORTER_GRACE_MS = 1000;
 const STALLED = 'Promise resolution is still pending but the event loop has already resolved';
 
 /** @type {Test} */
@@ -14,17 +20,30 @@ let root;
 let report;
 let reported = 0;
 let isOpening = false;
+let isFinished = false;
+let isLoading = false;
+
+/** Set under `gyre --test`, and kept from this process's own children. */
+const marker = process.env[MARKER_VARIABLE];
+delete process.env[MARKER_VARIABLE];
 
 export function getRoot() {
   if (root) return root;
-  root = new Test(undefined, 'test', '<root>', {}, () => {});
-  report = new Report();
+  root = new Test(
+    undefined,
+    'test',
+    '<root>',
+    { timeout: Number(getOption('test-timeout')) || undefined },
+    () => {},
+  );
+  report = new Report(marker ? sinkToRunner(marker) : openReporters());
   for (const event of ['uncaughtException', 'unhandledRejection']) {
     process.on(event, (/** @type {unknown} */ error) => blame(error, event));
   }
   process.on('beforeExit', () => {
-    if (reported === root.children.length) tearDown();
-    else nextTick(cancel, root);
+    if (reported < root.children.length) nextTick(cancel, root);
+    else if (hasCustomReporter()) tearDown().then(() => finish(0));
+    else tearDown();
   });
   process.on('exit', finish);
   return root;
@@ -40,23 +59,30 @@ export function watch(test) {
   isOpening = true;
   queueMicrotask(() => {
     isOpening = false;
-    keepOnly(root);
+    prune(root, !marker || getOption('test-only') !== undefined);
     root.open();
   });
 }
 
-/** Where some waiting tests have `only`, drops their siblings. @param {Test} test @returns {boolean} */
-function keepOnly(test) {
-  const chosen = new Set(
-    test.children.filter((child) => child.state === 'queued' && keepOnly(child)),
-  );
-  if (chosen.size === 0) return test.only;
-  test.children = test.children.filter((child) => child.state !== 'queued' || chosen.has(child));
-  return true;
+/**
+ * Keeps the run open while several files declare their tests.
+ * @param {() => Promise<void>} load
+ */
+export async function runTogether(load) {
+  getRoot();
+  isLoading = true;
+  await load().catch((error) => root.fail(error, 'testCodeFailure'));
+  isLoading = false;
+  if (reported === root.children.length) tearDown();
 }
 
 async function tearDown() {
+  if (isLoading) return;
   for (const hook of root.hooks.after.splice(0)) await root.attempt(hook, 'hookFailed');
+  if (!getOption('test-force-exit')) return;
+  if (hasCustomReporter()) finish(0);
+  // Time for a custom reporter to finish, if something else holds the process open.
+  setTimeout(() => process.exit(), hasCustomReporter() ? REPORTER_GRACE_MS : 0).unref();
 }
 
 /** @param {Test} test */
@@ -75,8 +101,11 @@ function blame(error, event) {
 
 /** @param {number} code */
 function finish(code) {
+  if (isFinished) return;
+  isFinished = true;
   cancel(root);
   for (const test of root.children.slice(reported)) report.add(test);
   if (root.error) report.add(root);
-  if (!report.end() && code === 0) process.exitCode = 1;
+  report.end(!marker);
+  if (!report.isSuccess && code === 0) process.exitCode = 1;
 }

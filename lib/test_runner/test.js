@@ -18,7 +18,10 @@ export const CANCELLED = 'test did not finish before its parent and was cancelle
 /** @param {any} cause @param {string} failureType */
 export function failure(cause, failureType) {
   const message = typeof cause === 'string' ? cause : (cause?.message ?? inspect(cause));
-  return Object.assign(codedError(Error, 'ERR_TEST_FAILURE', message), { failureType, cause });
+  const error = codedError(Error, 'ERR_TEST_FAILURE', message);
+  // Its frames would all be the runner's.
+  error.stack = `Error [ERR_TEST_FAILURE]: ${message}`;
+  return Object.assign(error, { failureType, cause });
 }
 
 /** @param {Function} fn @param {any} options @returns {Job} */
@@ -34,7 +37,7 @@ export function toJob(fn, { timeout, signal }) {
 }
 
 /** @param {unknown} value @param {number} inherited */
-function toConcurrency(value, inherited) {
+export function toConcurrency(value, inherited) {
   if (value == null) return inherited;
   if (typeof value === 'boolean') return value ? Infinity : 1;
   if (typeof value !== 'number') {

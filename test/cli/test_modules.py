@@ -196,14 +196,13 @@ class BuiltinsTest(ModulesTest):
     def test_missing_builtin_loads_and_then_names_itself(self):
         source = """
             import { DatabaseSync, constants } from 'node:sqlite';
-            import test from 'node:test';
             class Mine extends DatabaseSync {}
             const { SQLITE_OK } = constants;
-            const uses = [() => new Mine(), () => SQLITE_OK | 1, () => ({ ...constants }), test];
+            const uses = [() => new Mine(), () => SQLITE_OK | 1, () => ({ ...constants })];
             for (const use of uses) {
               try { use(); } catch (error) { console.log(error.code, error.message.split(' ')[0]); }
             }"""
-        names = ("sqlite.DatabaseSync", "sqlite.constants.SQLITE_OK", "sqlite.constants", "test")
+        names = ("sqlite.DatabaseSync", "sqlite.constants.SQLITE_OK", "sqlite.constants")
         self.assert_prints("".join(f"ERR_NOT_IMPLEMENTED {name}\n" for name in names), "-e", source)
 
     def test_import_reads_only_the_getters_it_can_see(self):

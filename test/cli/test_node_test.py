@@ -30,3 +30,28 @@ class NodeTest(GyreTest):
             test('slow', { timeout: 1 }, () => new Promise(() => {}));
             test('stuck', () => new Promise(() => {}));"""
         self.check(source, 1, "fail 2\n", "cancelled 2\n", "timed out after 1ms")
+
+    def test_mock_timers(self):
+        source = """test('clock', (t) => {
+              t.mock.timers.enable({ now: 100 });
+              setInterval(() => console.log('at', Date.now()), 10);
+              clearTimeout(setTimeout(() => console.log('cleared'), 1));
+              t.mock.timers.tick(10);
+              t.mock.timers.runAll();
+            });
+            test('restored', (t) => t.waitFor(() => t.assert.ok(Date.now() > 1e9)));"""
+        self.check(source, 0, "at 110\nat 120\n", "pass 2\n")
+
+    def test_runs_the_files_that_it_finds(self):
+        self.write("a.test.js", HEAD + "test('a'); test('b', () => { throw new Error('no'); });")
+        self.write("test/crash.js", "process.exit(2)")
+        self.write("node_modules/c.test.js", "process.exit(3)")
+        result = self.gyre("--test", "--test-reporter", "tap")
+        self.assertEqual(result.returncode, 1)
+        for line in ("ok 1 - a", "not ok 2 - b", "error: 'no'", "exitCode: 2", "\n1..3\n"):
+            self.assertIn(line, result.stdout)
+        for option in ("--test-isolation=none", "--test-shard=1/1"):
+            result = self.gyre(
+                "--test", option, "--test-skip-pattern=b", "--test-reporter=dot", "a.*"
+            )
+            self.assertEqual((result.returncode, result.stdout), (0, ".\n"))

@@ -22,7 +22,6 @@ export const MEMBERS = {
     toBuffer types{}`,
   sea: 'getAsset getRawAsset getAssetAsBlob getAssetKeys',
   sqlite: 'Database DatabaseSync Statement StatementSync Session constants{} backup',
-  'test/reporters': 'dot junit spec tap lcov',
 };
 
 /** @type {Record<string, object | undefined>} What is true without the module. */
