@@ -59,7 +59,7 @@ export const isAscii = (text) => !NOT_ASCII.test(text);
  * An equal string that is in one piece, holds on to no longer one, and compares by its address.
  * @param {string} text
  */
-export const intern = (text) => Object.keys({ [text]: true })[0];
+export const intern = (text) => Object.keys({ __proto__: null, [text]: true })[0];
 
 /** A valid name. A program sends the same few over and over, often with one value. */
 export class FieldName {

@@ -46,6 +46,7 @@ export class Socket extends Duplex {
     /** @type {any} */
     this._handle = handle;
     state.lastHandle = handle;
+    state.earlyResult = 0;
     state.local = undefined;
     state.remote = undefined;
     if (!state.holdsLoop) handle.unref();
