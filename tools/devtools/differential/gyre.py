@@ -1,8 +1,6 @@
 """What gyre gives for a program: on the real clock, and under every schedule."""
 
 import json
-import re
-import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,22 +21,13 @@ class Gyre:
 
     def run(self, programs: Sequence[Program]) -> list[Result]:
         """Through `--conform`, which forks for each script rather than start again."""
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            for index, program in enumerate(programs):
-                (folder / f"{index}{program.suffix}").write_text(program.script(), encoding="utf-8")
-                (folder / f"{index}.out").write_text("exit 255\n", encoding="utf-8")
-            options = ["--conform", f"--ordering={self.ordering}", TIMEOUT]
-            report = run_tests([self.program, *options, folder]).stdout
-        found = {}
-        for index, details in re.findall(
-            r"^FAIL .*/(\d+)\..*\n((?:  .*\n)+)", report, re.MULTILINE
-        ):
-            lines = re.findall(r"^    \+ (.*\n)", details, re.MULTILINE)
-            found[int(index)] = to_result("".join(lines) or details)
-        if len(found) != len(programs):
-            sys.exit(f"gyre: --conform did not run every program:\n{report}")
-        return [found[index] for index in range(len(programs))]
+        with tempfile.TemporaryDirectory() as folder:
+            scripts = [Path(folder, f"{n}{each.suffix}") for n, each in enumerate(programs)]
+            for script, program in zip(scripts, programs, strict=True):
+                script.write_text(program.script(), encoding="utf-8")
+            options = ["--conform", "--update", f"--ordering={self.ordering}", TIMEOUT]
+            run_tests([self.program, *options, *scripts])
+            return [read_result(script.with_suffix(f".{self.ordering}.out")) for script in scripts]
 
     def explore(self, program: Program, max_stall: int = ANY_STALL) -> set[Result] | None:
         """None if the search is incomplete."""
@@ -54,7 +43,9 @@ class Gyre:
         return outcomes if report["complete"] else None
 
 
-def to_result(text: str) -> Result:
-    """A run that did not exit gets a code that no reference gives."""
-    match = re.fullmatch(r"(.*)exit (\d+)\n", text, re.DOTALL)
-    return Result(match[1], int(match[2])) if match else Result(text, -1)
+def read_result(file: Path) -> Result:
+    """A run that hung has no file, and gets a code that no reference gives."""
+    if not file.exists():
+        return Result("", -1)
+    stdout, _, code = file.read_text(encoding="utf-8").rpartition("exit ")
+    return Result(stdout, int(code))
