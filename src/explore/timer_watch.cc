@@ -26,7 +26,11 @@ void TimerWatch::Remove(TaskId id, bool was_cleared) {
 }
 
 void TimerWatch::ForgetWakeUpsBefore(double time) {
+  if (wake_ups_.empty()) return;
+  // `time` is one of these deadlines, so the comparisons with them decide what is forgotten.
+  const std::vector<Instant> deadlines = Deadlines();
   std::erase_if(wake_ups_, [&](Instant wake_up) {
+    for (const Instant deadline : deadlines) timeline_.Compare(deadline, wake_up);
     return static_cast<double>(timeline_.ValueOf(wake_up)) < time;
   });
 }

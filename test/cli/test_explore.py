@@ -169,6 +169,17 @@ class ClearedTimerTest(ExploreTest):
                     outputs(report), {"immediate\nmicrotask\n", "microtask\nimmediate\n"}
                 )
 
+    def test_a_wake_up_that_an_earlier_one_replaces_leaves_the_search_complete(self):
+        source = """
+            setTimeout(() => setImmediate(() => {}), 1);
+            const cleared = setTimeout(() => {}, 2);
+            clearTimeout(cleared);
+            setTimeout(() => console.log('a'), 2);
+            setTimeout(() => console.log('b'), 1);
+        """
+        report = self.explore_source(source, "--ordering=node", "--max-stall=1", "--max-runs=200")
+        self.assertTrue(report["complete"], report["summary"])
+
 
 class ReportTest(ExploreTest):
     def test_text_gives_the_choice_its_source_line_and_the_bounds(self):
