@@ -172,10 +172,8 @@ class ClearedTimerTest(ExploreTest):
     def test_a_wake_up_that_an_earlier_one_replaces_leaves_the_search_complete(self):
         source = """
             setTimeout(() => setImmediate(() => {}), 1);
-            const cleared = setTimeout(() => {}, 2);
-            clearTimeout(cleared);
-            setTimeout(() => console.log('a'), 2);
-            setTimeout(() => console.log('b'), 1);
+            clearTimeout(setTimeout(() => {}, 2));
+            setTimeout(() => console.log('last'), 2);
         """
         report = self.explore_source(source, "--ordering=node", "--max-stall=1", "--max-runs=200")
         self.assertTrue(report["complete"], report["summary"])

@@ -35,7 +35,7 @@ class Gyre:
             script.write(program.script())
             script.flush()
             options = [f"--ordering={self.ordering}", f"--max-stall={max_stall}", TIMEOUT]
-            options += ["--json", "--jobs=1", "--max-time=600"]
+            options += ["--json", "--jobs=1", "--max-runs=5000", "--max-time=600"]
             output = run_tests([self.program, "--explore", *options, script.name]).stdout
         # Why a search stopped early follows, from stderr.
         report, _ = json.JSONDecoder().raw_decode(output)
