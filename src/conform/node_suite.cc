@@ -61,6 +61,8 @@ class NodeSuite final : public Suite {
                 .script = script,
                 .environment = {{"NODE_TEST_DIR", *temp_folder}, {"NODE_SKIP_FLAG_CHECK", "1"}},
                 .judge = Judge};
+    // `common` takes another runtime's own globals for leaks, and would fail every test.
+    if (!context.is_gyre) trial.environment.emplace_back("NODE_TEST_KNOWN_GLOBALS", "0");
     for (const std::string& setting : FindWords(source->view(), "// Env:")) {
       const std::size_t equals = setting.find('=');
       if (equals == std::string::npos) continue;

@@ -1,5 +1,7 @@
 #include "src/conform/runner.h"
 
+#include <uv.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -16,6 +18,7 @@ Runner::Runner(Suite& suite, const GyreStarter& gyre, std::span<const Peer> peer
       peers_(peers),
       settings_(settings),
       temp_folder_(std::move(temp_folder)),
+      has_spare_core_(std::cmp_less(settings.jobs, uv_available_parallelism())),
       pool_(settings.jobs, [this] { RemoveTree(temp_folder_); }) {}
 
 void Runner::Run(std::span<const Case> cases, Listener listener) {
@@ -57,26 +60,29 @@ void Runner::Start(Pending& pending, std::size_t runtime) {
     if (runtime == 0) gyre_.Become(*trial);
     peers_[runtime - 1].Become(*trial);
   };
-  pool_.Start(become, settings_.limits,
-              [this, &runs, folders, judge = trial->judge](const ChildResult& run) {
-                runs.time += run.time;
-                if (settings_.keeps_outcomes) {
-                  const std::optional<Outcome> outcome = OutcomeOf(run);
-                  runs.was_cut_short |= !outcome;
-                  if (outcome && !std::ranges::contains(runs.outcomes, *outcome)) {
-                    runs.outcomes.push_back(*outcome);
-                  }
-                }
-                Verdict verdict = judge(run);
-                std::ranges::for_each(folders, RemoveTree);
-                Record(runs, std::move(verdict));
-              });
+  const auto prepare = [&] {
+    if (runtime == 0) gyre_.Prepare(has_spare_core_);
+  };
+  pool_.StartAhead(prepare, become, settings_.limits,
+                   [this, &runs, folders, judge = trial->judge](const ChildResult& run) {
+                     runs.time += run.time;
+                     if (settings_.keeps_outcomes) {
+                       const std::optional<Outcome> outcome = OutcomeOf(run);
+                       runs.was_cut_short |= !outcome;
+                       if (outcome && !std::ranges::contains(runs.outcomes, *outcome)) {
+                         runs.outcomes.push_back(*outcome);
+                       }
+                     }
+                     Verdict verdict = judge(run);
+                     std::ranges::for_each(folders, RemoveTree);
+                     Record(runs, std::move(verdict));
+                   });
 }
 
 ChildResult Runner::RunNow(const Trial& trial) {
   std::optional<ChildResult> run;
-  pool_.Start([&](int /*report_fd*/) { gyre_.Become(trial); }, {},
-              [&](ChildResult result) { run = std::move(result); });
+  pool_.StartAhead([&] { gyre_.Prepare(false); }, [&](int /*report_fd*/) { gyre_.Become(trial); },
+                   {}, [&](ChildResult result) { run = std::move(result); });
   while (!run) pool_.WaitForOne();
   return *std::move(run);
 }

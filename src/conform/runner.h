@@ -57,6 +57,7 @@ class Runner {
   std::span<const Peer> peers_;
   RunSettings settings_;
   std::string temp_folder_;
+  bool has_spare_core_;
   Listener listener_;
   bool goes_on_ = true;
   std::deque<Pending> pending_;

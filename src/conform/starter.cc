@@ -97,6 +97,11 @@ GyreStarter::GyreStarter(const Launch& launch, std::span<const std::string> flag
       launch_(parse_(argv_).value_or(launch)),
       runtime_(StartRuntimeForForks(launch_)) {}
 
+void GyreStarter::Prepare(bool has_spare_core) const {
+  if (has_spare_core) CopyMemoryInFork();
+  ReseedInFork(runtime_);
+}
+
 void GyreStarter::Become(const Trial& trial) const {
   Enter(trial);
   std::optional<Launch> launch = launch_;
@@ -113,7 +118,6 @@ void GyreStarter::Become(const Trial& trial) const {
     launch->options.insert(launch->options.end(), {"suite-host", std::string(trial.host)});
   }
   ResumeInFork(runtime_);
-  ReseedInFork(runtime_);
   RunScript(runtime_, *std::move(launch));
 }
 

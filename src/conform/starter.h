@@ -22,6 +22,8 @@ class GyreStarter {
   // Every case gets the options of `launch`, then `flags`.
   GyreStarter(const Launch& launch, std::span<const std::string> flags, LaunchParser parse);
 
+  // In the child, before `Become`: what can be done while another case runs.
+  void Prepare(bool has_spare_core) const;
   [[noreturn]] void Become(const Trial& trial) const;
 
  private:

@@ -55,11 +55,13 @@ struct Js<Ordering> {
 Runtime& StartRuntime(const Launch& launch);
 
 // The same for a process that only forks, so that no child has to start V8. It must run no
-// JavaScript until its last fork. Each child calls `ResumeInFork` before anything else.
+// JavaScript until its last fork. Each child calls `ResumeInFork` just before its script.
 Runtime& StartRuntimeForForks(const Launch& launch);
 void ResumeInFork(Runtime& runtime);
 // Without this, `Math.random` gives every fork the same numbers.
 void ReseedInFork(Runtime& runtime);
+// Takes now the page faults that the script would take. Worth it only with time to spare.
+void CopyMemoryInFork();
 
 // Ends the process with the script's exit code.
 [[noreturn]] void RunScript(Runtime& runtime, Launch launch);

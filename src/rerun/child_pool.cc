@@ -1,6 +1,7 @@
 #include "src/rerun/child_pool.h"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -101,6 +102,12 @@ class ChildPool::Child {
     if (!IsOver() && Clock::now() >= deadline_) Abort(End::kTimedOut);
   }
 
+  void RestartClock() {
+    const Clock::duration waited = Clock::now() - start_;
+    start_ += waited;
+    deadline_ += waited;
+  }
+
   void Report() {
     result_.time = Clock::now() - start_;
     result_.out = std::move(streams_[kOut].text);
@@ -183,6 +190,28 @@ ChildPool::~ChildPool() = default;
 
 void ChildPool::Start(Body body, ChildLimits limits, Done done) {
   while (!HasRoom()) WaitForOne();
+  children_.push_back(Fork(std::move(body), limits, std::move(done)));
+}
+
+void ChildPool::StartAhead(const std::function<void()>& prepare, Body body, ChildLimits limits,
+                           Done done) {
+  const UniqueFd gate(eventfd(0, EFD_CLOEXEC));
+  const auto wait_then_run = [&](int report_fd) {
+    prepare();
+    eventfd_t opened = 0;
+    TEMP_FAILURE_RETRY(eventfd_read(gate.get(), &opened));
+    close(gate.get());
+    body(report_fd);
+  };
+  // With no descriptor left for the gate, there is none for the pipes, and the child says so.
+  std::unique_ptr<Child> child = Fork(wait_then_run, limits, std::move(done));
+  while (!HasRoom()) WaitForOne();
+  child->RestartClock();
+  eventfd_write(gate.get(), 1);
+  children_.push_back(std::move(child));
+}
+
+std::unique_ptr<ChildPool::Child> ChildPool::Fork(Body body, ChildLimits limits, Done done) {
   auto child = std::make_unique<Child>(limits, std::move(done));
   if (const std::optional<int> report_fd = child->Fork()) {
     for (const auto& sibling : children_) sibling->CloseStreams();
@@ -190,7 +219,7 @@ void ChildPool::Start(Body body, ChildLimits limits, Done done) {
     [&] noexcept { body(*report_fd); }();  // Nothing may unwind into the parent's frames.
     _exit(0);
   }
-  children_.push_back(std::move(child));
+  return child;
 }
 
 void ChildPool::WaitForOne() {

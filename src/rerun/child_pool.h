@@ -53,6 +53,8 @@ class ChildPool {
 
   // First waits until there is room.
   void Start(Body body, ChildLimits limits, Done done);
+  // Forks at once, and the child runs `prepare` while it waits for room. Only `body` is timed.
+  void StartAhead(const std::function<void()>& prepare, Body body, ChildLimits limits, Done done);
   // Returns after one child's `done`. The pool must not be idle.
   void WaitForOne();
   void WaitForAll();
@@ -63,6 +65,7 @@ class ChildPool {
  private:
   class Child;
 
+  std::unique_ptr<Child> Fork(Body body, ChildLimits limits, Done done);
   void WaitForEvents();
 
   std::size_t jobs_;
