@@ -89,7 +89,7 @@ class Assessor {
 
  private:
   static CaseReport Describe(const Case& test, const Runs& runs) {
-    const auto& [kind, reason, details, subtests] = runs.verdict;
+    const auto& [kind, reason, details, subtests, features] = runs.verdict;
     CaseReport report{.test = test, .reason = reason, .seconds = runs.time.count()};
     if (kind == Verdict::Kind::kSkipped) report.status = Status::kSkipped;
     if (kind != Verdict::Kind::kFailed) return report;

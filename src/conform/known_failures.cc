@@ -1,5 +1,7 @@
 #include "src/conform/known_failures.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -41,6 +43,19 @@ std::string ToLine(const Case& test, std::string_view reason) {
   return WrittenLabel(test) + "  # " + Printable(reason);
 }
 
+// `@FEATURE`, or a path with `*` in it.
+bool IsPattern(std::string_view name) { return name.starts_with('@') || name.contains('*'); }
+
+bool Covers(const Case& pattern, const Case& test, const Verdict& verdict) {
+  if (!pattern.variant.empty() && pattern.variant != test.variant) return false;
+  if (!pattern.subtest.empty() && fnmatch(pattern.subtest.c_str(), test.subtest.c_str(), 0) != 0) {
+    return false;
+  }
+  return pattern.name.starts_with('@')
+             ? std::ranges::contains(verdict.features, pattern.name.substr(1))
+             : fnmatch(pattern.name.c_str(), test.name.c_str(), 0) == 0;
+}
+
 }  // namespace
 
 bool KnownFailure::IsFlaky() const { return reason.starts_with(kFlakyMark); }
@@ -80,6 +95,11 @@ Result<void> KnownFailures::Read(const std::string& file, const Suite& suite,
         Printable(file + ":" + std::to_string(lines_.size()) + ": " + entry.test.Label());
     if (entry.reason.empty()) return FailConform(line.subject + " needs a reason after it");
 
+    if (IsPattern(entry.test.name) || entry.test.subtest.contains('*')) {
+      patterns_.emplace_back(entry.test, lines_.size() - 1);
+    }
+    if (IsPattern(entry.test.name) && !listed.contains(entry.test.name)) continue;
+
     Case test = entry.test;
     if (!listed.contains(test.name)) test.name = suite.FindName(test.name).value_or("");
     line.file_label = Case{.name = test.name, .variant = test.variant}.Label();
@@ -98,7 +118,8 @@ Result<void> KnownFailures::Read(const std::string& file, const Suite& suite,
   return {};
 }
 
-// The most exact entry. One for a whole file also excuses the subtests that fail.
+// The most exact entry. One for a whole file also excuses the subtests that fail, and a pattern
+// says nothing of a case that passes.
 KnownFailures::Line* KnownFailures::FindLine(const Case& test, const Runs& runs) {
   const Case file{.name = test.name, .variant = test.variant};
   std::vector<Case> keys{test, {.name = test.name, .subtest = test.subtest}};
@@ -109,6 +130,11 @@ KnownFailures::Line* KnownFailures::FindLine(const Case& test, const Runs& runs)
       lines_[found->second].is_used = true;
       return &lines_[found->second];
     }
+  }
+  for (const auto& [pattern, index] : patterns_) {
+    if (runs.failures == 0 || !Covers(pattern, test, runs.verdict)) continue;
+    lines_[index].is_used = true;
+    return &lines_[index];
   }
   return nullptr;
 }

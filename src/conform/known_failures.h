@@ -60,6 +60,7 @@ class KnownFailures {
   std::vector<Line> lines_;
   std::unordered_map<std::string, std::size_t> by_label_;
   std::unordered_set<std::string> files_run_;
+  std::vector<std::pair<Case, std::size_t>> patterns_;  // Each with the index of its line.
   std::string stale_notes_;
 };
 

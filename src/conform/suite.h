@@ -48,6 +48,7 @@ struct Verdict {
   std::string details = {};  // Indented lines; verdict.h has ways to make them.
   // If there are any, each is reported as a case, and `kind` is of what happened outside them.
   std::vector<Subtest> subtests = {};
+  std::vector<std::string> features = {};  // What the case says that it needs.
 
   [[nodiscard]] bool HasFailure() const {
     return kind == Kind::kFailed || std::ranges::contains(subtests, Kind::kFailed, &Subtest::kind);

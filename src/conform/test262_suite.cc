@@ -85,7 +85,9 @@ class Test262Suite final : public Suite {
                        metadata->HasFlag("CanBlockIsFalse") ? "non-blocking" : "blocking"};
     trial.arguments.append_range(HarnessFilesOf(*metadata));
     trial.judge = [metadata = *std::move(metadata)](const ChildResult& run) {
-      return Judge(metadata, run);
+      Verdict verdict = Judge(metadata, run);
+      verdict.features = metadata.features;
+      return verdict;
     };
     return trial;
   }

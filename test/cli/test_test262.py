@@ -2,7 +2,7 @@
 
 import re
 
-from harness import GyreTest
+from harness import GYRE, GyreTest
 
 HARNESS = {
     "assert.js": "function assert(holds) { if (!holds) throw new Test262Error('no'); }",
@@ -156,6 +156,27 @@ class Test262Test(GyreTest):
             "flags: [async, onlyStrict]\n",
         )
         self.assert_results(1)
+
+    def test_failures_can_be_listed_by_feature_and_by_pattern(self):
+        self.add("needs/bad", "throw 1;", "features: [other, future]\n")
+        self.add("needs/good", "", "features: [future]\n")
+        self.add("folder/deep/bad", "throw 1;")
+        known = "@future  # not here yet\nfolder/* (strict)  # wrong\n"
+        path = self.write("known.txt", known)
+        run = self.conform("--expected-failures=known.txt")
+        failed = re.findall(r"^(?:FAIL|STALE|UNEXPECTED PASS) (.*)$", run.stdout, re.MULTILINE)
+        self.assertEqual(failed, ["folder/deep/bad.js (sloppy)"])
+        self.conform("--expected-failures=known.txt", "--update")
+        self.assertRegex(
+            path.read_text(), re.escape(known) + r"folder/deep/bad.js \(sloppy\) .*\n$"
+        )
+        self.assertEqual(self.conform("--expected-failures=known.txt").returncode, 0)
+
+    def test_the_host_needs_only_the_public_api(self):
+        self.add("script", "$262.createRealm().evalScript('1'); $DONE();", ASYNC)
+        self.add("module", "assert(this === undefined);", MODULE)
+        run = self.conform(f"--against={GYRE}")
+        self.assertRegex(run.stdout, r"Passed +3 of 3 \S+ +3 of 3")
 
     def test_a_folder_that_is_no_checkout_is_refused(self):
         run = self.gyre("--conform", "--suite=test262", ".")

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import GyreTest
+from harness import GYRE, GyreTest
 
 HARNESS = """
 const results = [];
@@ -84,6 +84,15 @@ class WptTest(GyreTest):
         })));"""
         self.write("checkout/throws.any.js", source)
         self.assert_results(1, ["exits.any.js", "throws.any.js"])
+
+    def test_subtests_are_listed_and_compared_by_name(self):
+        source = "for (const name of ['a 1', 'a 2', 'b']) test(() => assert(name === 'a 1'), name);"
+        self.write("checkout/t.any.js", source)
+        self.write("known.txt", "t.any.js > a *  # some\n")
+        run = self.conform("--expected-failures=known.txt", f"--against={GYRE}")
+        failed = re.findall(r"^(?:FAIL|STALE|UNEXPECTED PASS) (.*)$", run.stdout, re.MULTILINE)
+        self.assertEqual(failed, ["t.any.js > b"])
+        self.assertRegex(run.stdout, r"Agrees with gyre +3 of 3 \S+ +3 of 3")
 
     def test_a_folder_that_is_no_checkout_is_refused(self):
         run = self.gyre("--conform", "--suite=wpt", ".")
