@@ -1,6 +1,7 @@
 // What a syntax error says about a file: that it is an ES module, or that it is not UTF-8.
 
 import { showSiteInStack } from 'gyre:internal/excerpt';
+import { prepareCache } from 'gyre:modules/compile_cache';
 import { compile } from 'gyre:native/es_modules';
 import { isUtf8File } from 'gyre:native/module_files';
 import { compileCommonJs } from 'gyre:native/scripts';
@@ -44,6 +45,7 @@ export function compilesAsModule(source) {
  * @param {string} filename
  */
 export function detectFormat(source, filename) {
+  prepareCache(filename, source.length);
   try {
     compileCommonJs(source, filename);
   } catch (error) {

@@ -4,6 +4,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError } from 'gyre:internal/errors';
 import { showSiteInStack } from 'gyre:internal/excerpt';
 import { requireObject, requireOneOf, requireString } from 'gyre:internal/validate';
+import { deriveOnce } from 'gyre:modules/cache_access';
 import { explainEncoding } from 'gyre:modules/syntax';
 
 /** @type {Record<string, string | undefined>} */
@@ -42,7 +43,7 @@ export function stripFile(source, filename) {
     const message = `Stripping types is currently unsupported for files under node_modules, for "${filename}"`;
     throw codedError(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
   }
-  return strip(source, filename);
+  return deriveOnce('strip', filename, source, () => strip(source, filename));
 }
 
 /**

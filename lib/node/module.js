@@ -2,16 +2,14 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { notImplemented } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
 import { BUILTIN_IDS, isBuiltin } from 'gyre:modules/builtin_modules';
+import {
+  compileCacheStatus,
+  enableCompileCache,
+  flushCompileCache,
+  getCompileCacheDir,
+} from 'gyre:modules/cache_access';
 import { Module } from 'gyre:modules/commonjs/module';
 import { createRequire, findPackageJSON } from 'gyre:modules/public_functions';
-
-const compileCacheStatus = Object.freeze({
-  __proto__: null,
-  FAILED: 0,
-  ENABLED: 1,
-  ALREADY_ENABLED: 2,
-  DISABLED: 3,
-});
 
 Object.assign(Module, {
   Module,
@@ -20,12 +18,9 @@ Object.assign(Module, {
   createRequire,
   findPackageJSON,
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
-  enableCompileCache: () => ({
-    status: compileCacheStatus.DISABLED,
-    message: 'gyre has no compile cache',
-  }),
-  getCompileCacheDir() {},
-  flushCompileCache() {},
+  enableCompileCache,
+  getCompileCacheDir,
+  flushCompileCache,
   register() {
     throw notImplemented('module.register (use module.registerHooks)');
   },

@@ -3,6 +3,7 @@
 import { thread } from 'gyre:boot/launch';
 import { requireInteger } from 'gyre:internal/validate';
 import { refuseTicks } from 'gyre:loop/ticks';
+import { compileCache } from 'gyre:modules/compile_cache';
 import { process } from 'gyre:process/object';
 
 const UNSETTLED_AWAIT_EXIT_CODE = 13;
@@ -54,12 +55,14 @@ export function emitExitAfterLoop() {
     reportUnfinishedMain();
   }
   emitExit();
+  compileCache.save?.();
 }
 
 /** @param {unknown} [code] */
 export function exit(code) {
   if (code !== undefined) setExitCode(code);
   emitExit();
+  compileCache.save?.();
   // Through the property, which packages replace in order to run last.
   process.reallyExit(exitCode ?? 0);
 }

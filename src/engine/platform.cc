@@ -81,6 +81,8 @@ void InitializeV8(std::span<const std::string> flags) {
   // Flags stay writable for `v8.setFlagsFromString`. Node turns source phase imports on too.
   v8::V8::SetFlagsFromString(
       "--rehash-snapshot --no-freeze-flags-after-init --js-source-phase-imports");
+  // The compile cache is made at the end of a run, and is of no use without the code that ran once.
+  v8::V8::SetFlagsFromString("--no-flush-bytecode");
   for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
   static auto* const platform = new Platform;  // Its threads outlive `main`.
   v8::V8::InitializePlatform(platform);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <memory>
 #include <ranges>
 #include <utility>
@@ -36,6 +37,8 @@ Runtime& StartRuntime(const Launch& launch) {
 // Starting made no threads (platform.h), so a fork lacks nothing but memory: V8 marks its pages as
 // not to be inherited, and this undoes that.
 Runtime& StartRuntimeForForks(const Launch& launch) {
+  // No run may leave anything for the next, and neither may the processes that it starts.
+  setenv("NODE_DISABLE_COMPILE_CACHE", "1", 1);
   Runtime& runtime = StartRuntime(launch);
   const Result<OwnedBytes> maps = ReadFile({"/proc/self/maps"});
   if (!maps) Panic(maps.error().message);

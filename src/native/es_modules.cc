@@ -11,6 +11,7 @@
 
 #include "src/engine/binding.h"
 #include "src/engine/throw_site.h"
+#include "src/native/compile_cache/cache.h"
 
 namespace gyre {
 namespace {
@@ -67,10 +68,8 @@ MaybeJsValue Initialize(v8::Local<v8::Context> context, JsModule module, JsValue
 
 MaybeJsValue Compile(v8::Isolate* isolate, v8::Local<v8::String> text, v8::Local<v8::String> url,
                      v8::Local<v8::Function> initialize_meta) {
-  const v8::ScriptOrigin origin(url, 0, 0, false, -1, {}, false, false, /*is_module=*/true);
-  v8::ScriptCompiler::Source source(text, origin);
   JsModule module;
-  if (!v8::ScriptCompiler::CompileModule(isolate, &source).ToLocal(&module)) return {};
+  if (!CompileCache::Of(isolate).CompileModule(isolate, text, url).ToLocal(&module)) return {};
   return ToJs(isolate, Records::Of(isolate).Add(isolate, module, initialize_meta));
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "src/engine/binding.h"
+#include "src/engine/text.h"
 
 namespace gyre {
 namespace {
@@ -34,12 +35,12 @@ std::optional<std::string> RealPath(const Path& path) {
   return real.data();
 }
 
-Result<MaybeJsValue> ToSource(v8::Isolate* isolate, const Result<OwnedBytes>& bytes) {
+Result<MaybeJsValue> ToSource(v8::Isolate* isolate, Result<OwnedBytes> bytes) {
   if (!bytes) return Failure(bytes.error());
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string_view text = bytes->view();
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return ToJs(isolate, text);
+  const std::string_view text = bytes->view();
+  if (!text.starts_with(kByteOrderMark)) return AdoptUtf8(isolate, *std::move(bytes));
+  return BytesToString(isolate, text.substr(kByteOrderMark.size()), Encoding::kUtf8);
 }
 
 Result<MaybeJsValue> ReadText(v8::Isolate* isolate, const Path& path) {

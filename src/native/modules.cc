@@ -9,6 +9,7 @@ void DefineBuffer(Module& module);
 void DefineBuiltins(Module& module);
 void DefineCharsets(Module& module);
 void DefineChild(Module& module);
+void DefineCompileCache(Module& module);
 void DefineCrypto(Module& module);
 void DefineErrors(Module& module);
 void DefineEsModules(Module& module);
@@ -51,6 +52,7 @@ std::vector<NativeModule> NativeModules() {
   add("gyre:native/builtins", DefineBuiltins);
   add("gyre:native/charsets", DefineCharsets);
   add("gyre:native/child", DefineChild);
+  add("gyre:native/compile_cache", DefineCompileCache);
   add("gyre:native/crypto", DefineCrypto);
   add("gyre:native/errors", DefineErrors);
   add("gyre:native/es_modules", DefineEsModules);

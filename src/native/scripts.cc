@@ -6,17 +6,16 @@
 #include <array>
 
 #include "src/engine/binding.h"
+#include "src/native/compile_cache/cache.h"
 
 namespace gyre {
 namespace {
 
 v8::MaybeLocal<v8::Function> CompileCommonJs(v8::Isolate* isolate, v8::Local<v8::String> text,
                                              v8::Local<v8::String> filename) {
-  v8::ScriptCompiler::Source source(text, v8::ScriptOrigin(filename));
   std::array parameters{Name(isolate, "exports"), Name(isolate, "require"), Name(isolate, "module"),
                         Name(isolate, "__filename"), Name(isolate, "__dirname")};
-  return v8::ScriptCompiler::CompileFunction(isolate->GetCurrentContext(), &source,
-                                             parameters.size(), parameters.data());
+  return CompileCache::Of(isolate).CompileFunction(isolate, text, filename, parameters);
 }
 
 MaybeJsValue RunClassicScript(v8::Isolate* isolate, v8::Local<v8::String> text,

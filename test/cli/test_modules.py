@@ -216,10 +216,6 @@ class BuiltinsTest(ModulesTest):
         self.assert_prints("read a\na\n", *preload, "import { a as x } from 'os'; console.log(x);")
         self.assert_prints("read a\nread b\n", *preload, "import {} from 'os'; export * from 'os';")
 
-    def test_compile_cache_is_reported_as_disabled(self):
-        source = "const m = require('module'); m.enableCompileCache().status"
-        self.assert_prints("true\n", "-p", f"{source} === m.constants.compileCacheStatus.DISABLED")
-
     def test_damaged_code_cache_is_rejected(self):
         source = """
             const cachedData = new vm.Script('6 * 7').createCachedData();

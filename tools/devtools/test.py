@@ -1,12 +1,14 @@
 """Runs the checks and tests, and ends with a line `N passed, N failed`."""
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from devtools.paths import OUT
 from devtools.shell import run_tool
 from devtools.suites.registry import DEFAULT_SUITES, SUITES
 from devtools.suites.style import fix_style
@@ -57,6 +59,8 @@ def run_suite(name: str, run: Callable[[], Tally]) -> Tally:
 
 def main() -> None:
     options = parse_options()
+    # Not in the developer's home.
+    os.environ["NODE_COMPILE_CACHE"] = str(OUT / "compile_cache")
     runs = {name: SUITES[name].run for name in options.suites}
     if options.fix is not None:
         runs = {"fix": partial(fix_style, [path.resolve() for path in options.fix]), **runs}

@@ -2,6 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { Module } from 'gyre:modules/commonjs/module';
+import { prepareCache } from 'gyre:modules/compile_cache';
 import { extensionPoints } from 'gyre:modules/extension_points';
 import { withoutTypes } from 'gyre:modules/formats';
 import { readText } from 'gyre:native/module_files';
@@ -32,6 +33,7 @@ export function compileModule(module, source, filename, format) {
   }
   if (format !== 'module') {
     extensionPoints.noteSource?.(filename, source);
+    prepareCache(filename, source.length);
     try {
       if (!isWrapperPatched()) return compileCommonJs(source, filename);
       return runClassicScript(Module.wrap(source.replace(/^#!/, '//')), filename);

@@ -1,11 +1,14 @@
 // The names that a CommonJS module appears to export, read from its text.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { deriveOnce } from 'gyre:modules/cache_access';
 import { Module, moduleAt } from 'gyre:modules/commonjs/module';
 import { readText } from 'gyre:native/module_files';
 
 /** The lexer's WebAssembly build is three times as fast, and from here repays its start. */
 const LONG_SOURCE = 64_000;
+/** From here, scanning takes longer than opening the compile cache. */
+const CACHED_SOURCE = 2000;
 
 /** @type {Map<string, Set<string>>} */
 const namesByFile = new Map();
@@ -18,7 +21,7 @@ const namesByFile = new Map();
 export function findExportNames(filename, source) {
   const known = namesByFile.get(filename);
   if (known !== undefined) return known;
-  const { exports, reexports } = scan(source ?? readText(filename));
+  const { exports, reexports } = scanFile(filename, source ?? readText(filename));
   const names = new Set(exports.filter((name) => name.isWellFormed()));
   names.delete('default');
   names.delete('module.exports');
@@ -50,6 +53,16 @@ function scan(source) {
     // Running the module reports the fault better.
     return { exports: [], reexports: [] };
   }
+}
+
+/**
+ * @param {string} filename
+ * @param {string} source
+ * @returns {ReturnType<typeof scan>}
+ */
+function scanFile(filename, source) {
+  if (source.length < CACHED_SOURCE) return scan(source);
+  return JSON.parse(deriveOnce('scan', filename, source, () => JSON.stringify(scan(source))));
 }
 
 /**

@@ -4,6 +4,7 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { notImplemented } from 'gyre:internal/errors';
 import { parseJson } from 'gyre:modules/commonjs/compile';
 import { loadResolved, Module } from 'gyre:modules/commonjs/module';
+import { prepareCache } from 'gyre:modules/compile_cache';
 import { builtinRecord } from 'gyre:modules/esm/builtins';
 import { unknownFormat } from 'gyre:modules/esm/source';
 import { extensionPoints } from 'gyre:modules/extension_points';
@@ -48,6 +49,7 @@ export function makeRecord(url, { format, source = '' }) {
  */
 function esModuleRecord(url, source) {
   extensionPoints.noteSource?.(url, source);
+  prepareCache(url, source.length);
   /** @type {ModuleRecord} */
   const record = { id: 0, url, format: 'module', source, dependencies: undefined, isMain: false };
   try {

@@ -47,9 +47,10 @@ def fair_environment() -> dict[str, str]:
     settings = ("BUN_", "DENO_", "FORCE_COLOR", "GYRE_", "NODE_", "UV_")
     return {
         **{name: value for name, value in os.environ.items() if not name.startswith(settings)},
-        # The peers keep their caches, but under out/, and send nothing anywhere.
+        # The runtimes keep their caches, but under out/, and send nothing anywhere.
         "BUN_RUNTIME_TRANSPILER_CACHE_PATH": str(OUT / "bench" / "bun"),
         "DENO_DIR": str(OUT / "bench" / "deno"),
         "DENO_NO_UPDATE_CHECK": "1",
         "DO_NOT_TRACK": "1",
+        "XDG_CACHE_HOME": str(OUT / "bench" / "cache"),
     }
