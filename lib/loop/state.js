@@ -19,6 +19,8 @@ queueState[TIMERS_DUE] = Number.POSITIVE_INFINITY;
 export const mode = {
   /** The `node` ordering: drain after each timer and immediate, not after each phase. */
   drainsAfterEach: false,
+  /** To replay a schedule token of version 1. */
+  forgetsClearedTimers: false,
   /** Whether anything listens to gyre:loop/notes. */
   isObserved: false,
   /** @type {QueueHooks | undefined} */

@@ -102,8 +102,10 @@ export function disarm(timer) {
   dequeue(timer);
   retire(timer);
   // Node keeps the list of an unreferenced timer, with its old place among the others.
+  if (list?.first !== null || (mode.drainsAfterEach && !timer.holdsLoop)) return;
+  discard(list);
   // The loop still wakes at the old deadline, as Node's does (cleared-timer-still-wakes-the-loop).
-  if (list?.first === null && (timer.holdsLoop || !mode.drainsAfterEach)) discard(list);
+  if (mode.forgetsClearedTimers) queueState[TIMERS_DUE] = firstDue();
 }
 
 function firstDue() {

@@ -9,7 +9,7 @@
 namespace gyre {
 namespace {
 
-constexpr std::string_view kVersion = "v1.";
+std::string PrefixOf(std::uint32_t version) { return "v" + std::to_string(version) + "."; }
 
 // A number is written five bits a character, lowest first. The sixth bit says that more follow.
 constexpr std::string_view kDigits =
@@ -52,7 +52,7 @@ class Reader {
 }  // namespace
 
 std::string Schedule::ToToken() const {
-  std::string token(kVersion);
+  std::string token = PrefixOf(version);
   Append(token, ordering == Ordering::kNode ? 1 : 0);
   Append(token, pool_size - 1);
   Append(token, max_stall);
@@ -72,12 +72,13 @@ std::string Schedule::ToToken() const {
 }
 
 std::expected<Schedule, std::string> Schedule::FromToken(std::string_view token) {
-  if (!token.starts_with(kVersion)) {
-    return std::unexpected("this gyre reads schedule tokens that start with '" +
-                           std::string(kVersion) + "'");
-  }
-  Reader reader(token.substr(kVersion.size()));
   Schedule schedule;
+  while (!token.starts_with(PrefixOf(schedule.version))) {
+    if (--schedule.version > 0) continue;
+    return std::unexpected("this gyre reads schedule tokens that start with '" + PrefixOf(1) +
+                           "' to '" + PrefixOf(kVersion) + "'");
+  }
+  Reader reader(token.substr(PrefixOf(schedule.version).size()));
   schedule.ordering = reader.Take(1) == 1 ? Ordering::kNode : Ordering::kPhase;
   schedule.pool_size = reader.Take(kLargestPool - 1) + 1;
   schedule.max_stall = reader.Take(kLongestStall);

@@ -15,6 +15,7 @@ namespace gyre {
 // All that decides one run. A run meets a series of choices, each answered with a number: how many
 // milliseconds are lost here, or which job finishes next. Zero is always the quickest answer.
 struct Schedule {
+  static constexpr std::uint32_t kVersion = 2;
   static constexpr std::uint32_t kLongestStall = 3'600'000;
   static constexpr std::uint32_t kLargestPool = 1024;  // The limit of `ThreadPool`.
 
@@ -30,6 +31,11 @@ struct Schedule {
   // Hashes of what the recorded run had done by some of its choices, and by its end.
   std::vector<std::uint8_t> checks = {};
   std::optional<std::uint16_t> final_check = {};
+
+  std::uint32_t version = kVersion;
+
+  // In version 1 a cleared timer did not wake the loop, so such a run has other choices.
+  [[nodiscard]] bool WakesForClearedTimers() const { return version > 1; }
 
   // docs/exploring.md has the format.
   [[nodiscard]] std::string ToToken() const;

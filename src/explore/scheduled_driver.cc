@@ -53,7 +53,7 @@ ScheduledDriver::ScheduledDriver(Runtime& runtime, const Schedule& schedule, con
       chooser_(
           schedule, log_,
           [this](std::uint32_t choice, std::string_view subject) { Diverge(choice, subject); }),
-      timers_(timeline_, schedule.ordering),
+      timers_(timeline_, schedule),
       names_(runtime.isolate()),
       stall_limit_{.offset = schedule.max_stall} {
   if (options.sample_seed) chooser_.Sample(*options.sample_seed);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "src/explore/schedule.h"
 #include "src/explore/timeline.h"
 #include "src/loop/task.h"
 
@@ -14,7 +15,10 @@ namespace gyre {
 // could make of them. It decides nothing: lib/loop runs the timers.
 class TimerWatch {
  public:
-  TimerWatch(Timeline& timeline, Ordering ordering) : timeline_(timeline), ordering_(ordering) {}
+  TimerWatch(Timeline& timeline, const Schedule& schedule)
+      : timeline_(timeline),
+        ordering_(schedule.ordering),
+        wakes_for_cleared_(schedule.WakesForClearedTimers()) {}
 
   // An interval reads the clock before its callback and is armed after it, so these are two calls.
   void NoteStart(TaskId id, Instant start) { starts_[id] = start; }
@@ -45,6 +49,7 @@ class TimerWatch {
 
   Timeline& timeline_;
   Ordering ordering_;
+  bool wakes_for_cleared_;
   std::map<TaskId, Instant> starts_;
   std::map<TaskId, std::uint64_t> arming_of_;
   std::map<std::uint64_t, Timer> pending_;  // By arming.

@@ -47,6 +47,20 @@ class KnownRacesTest(ExploreTest):
         run = self.gyre("--schedule=v1.03a101102z1S3H--1", self.write("race.cjs", RACE))
         self.assertEqual((run.stdout, run.returncode), ("timers\ncheck\n", 0))
 
+    def test_tokens_of_version_1_replay_a_script_that_clears_its_next_timer(self):
+        script = self.write(
+            "clears.cjs",
+            """clearTimeout(setTimeout(() => {}, 1));
+            setTimeout(() => console.log('timer'), 3);
+            require('node:fs').stat(__filename, () => console.log('job'));""",
+        )
+        for token, output in [
+            ("v1.03a1007I1H6z7Q6M5F4O5Sxy1", "job\ntimer\n"),
+            ("v1.03a101306I1H6z7pz1rWa", "timer\njob\n"),
+        ]:
+            run = self.gyre(f"--schedule={token}", script)
+            self.assertEqual((run.stdout, run.returncode), (output, 0))
+
 
 class BoundsTest(ExploreTest):
     def test_a_deadline_is_crossed_only_within_the_stall_bound(self):
@@ -186,7 +200,7 @@ class ReportTest(ExploreTest):
         self.assertLess(text.index("| check\n  | timers"), text.index("| timers\n  | check"))
         self.assertIn("stalls for 1 ms before a timers phase, so setTimeout at my race.cjs:2", text)
         self.assertIn("2  setTimeout(() => console.log('timers'), 1);", text)
-        self.assertRegex(text, r"replay: gyre --schedule=v1\.\S+ 'my race.cjs'")
+        self.assertRegex(text, r"replay: gyre --schedule=v2\.\S+ 'my race.cjs'")
         self.assertIn("complete within these bounds", text)
 
     def test_a_missing_script_is_no_result(self):
@@ -232,7 +246,7 @@ class ReplayTest(ExploreTest):
     def test_a_bad_token_or_ordering_is_refused(self):
         for options, message in [
             ([f"--schedule={self.token[:-3]}"], "damaged"),
-            (["--schedule=v2.0"], "start with 'v1.'"),
+            (["--schedule=v3.0"], "start with 'v1.' to 'v2.'"),
             ([f"--schedule={self.token}", "--ordering=node"], "for the phase ordering"),
         ]:
             run = self.run_script(RACE, *options)
