@@ -138,7 +138,7 @@ std::string Totals::Summary() const {
 }
 
 const ReportFormat* FindReportFormat(std::string_view name) {
-  const auto found = std::ranges::find(kFormats, name, &ReportFormat::name);
+  const auto* const found = std::ranges::find(kFormats, name, &ReportFormat::name);
   return found == kFormats.end() ? nullptr : &*found;
 }
 
