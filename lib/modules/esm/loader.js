@@ -4,7 +4,15 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { fetchRecord, linkGraph, resolveImport, toAttributes } from 'gyre:modules/esm/graph';
 import { toFileUrl, urlInWorkingFolder } from 'gyre:modules/urls';
-import { ERRORED, evaluate, exception, isAsync, namespace, status } from 'gyre:native/es_modules';
+import {
+  ERRORED,
+  EVALUATED,
+  evaluate,
+  exception,
+  isAsync,
+  namespace,
+  status,
+} from 'gyre:native/es_modules';
 import { resolve } from 'gyre:path/posix';
 
 /** @typedef {import('gyre:modules/esm/records').ModuleRecord} ModuleRecord */
@@ -27,6 +35,19 @@ export function runNow(id) {
 }
 
 /**
+ * A module can finish before the root of its cycle fails. V8 aborts if asked to run it again.
+ * @param {ModuleRecord} record
+ */
+function throwIfCycleFailed(record) {
+  if (status(record.id) !== EVALUATED || !isAsync(record.id)) return;
+  const reached = new Set([record]);
+  for (const { id, dependencies = [] } of reached) {
+    if (status(id) === ERRORED) throw exception(id);
+    for (const dependency of dependencies) reached.add(dependency);
+  }
+}
+
+/**
  * Runs a module in a microtask, so never in the middle of another.
  * @param {() => ModuleRecord} fetch
  */
@@ -39,6 +60,7 @@ export async function runModule(fetch) {
     await undefined;
   }
   try {
+    throwIfCycleFailed(record);
     await evaluate(record.id);
   } catch (error) {
     throw loadBuiltin('gyre:modules/esm/explain').explainRunError(error);
