@@ -30,7 +30,7 @@ std::vector<std::string> ValueOf(std::string_view yaml, std::string_view key) {
   if (start == std::string_view::npos) return {};
   start += key.size();
   std::size_t end = start;
-  while (end < yaml.size() && !(starts_line(end) && yaml[end] >= 'a' && yaml[end] <= 'z')) ++end;
+  while (end < yaml.size() && (!starts_line(end) || yaml[end] < 'a' || yaml[end] > 'z')) ++end;
   return WordsOf(yaml.substr(start, end - start));
 }
 

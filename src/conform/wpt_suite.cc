@@ -57,7 +57,8 @@ Verdict Judge(const ChildResult& run) {
     if (state == "PRECONDITION_FAILED") {
       verdict = Verdict::Skipped(message);
     } else if (state != "PASS" && state != "OK") {
-      verdict = Verdict::Failed(state + (message.empty() ? "" : ": ") + message);
+      verdict = Verdict::Failed(message.empty() ? state
+                                                : std::string(state).append(": ").append(message));
     }
     if (fields[0] == "wpt:harness") {
       whole = std::move(verdict);

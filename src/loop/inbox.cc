@@ -34,7 +34,8 @@ void Inbox::Close() {
 void Inbox::Post(Function function, std::uint64_t delay_ms) {
   const std::scoped_lock lock(mutex_);
   if (!is_open_) return;
-  by_due_time_.emplace(NowMs() + delay_ms, std::move(function));
+  // The clock is rounded down, and a timeout of `Atomics.waitAsync` must never come early.
+  by_due_time_.emplace(NowMs() + delay_ms + (delay_ms > 0 ? 1 : 0), std::move(function));
   Loop::From(wake_.loop).SetHasMail(true);
   uv_async_send(&wake_);
 }
