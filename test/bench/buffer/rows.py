@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.row import Row, Size
 
 HERE = Path(__file__).parent
 
@@ -17,9 +17,9 @@ KINDS = [
 ROWS = [
     Row(
         f"Buffer, {name} {direction}, {label}",
-        [HERE / "convert.cjs", direction, encoding, pattern, str(size), str(repeats)],
+        [HERE / "convert.cjs", direction, encoding, pattern, size, repeats],
     )
     for name, encoding, pattern in KINDS
     for direction in ["to text", "to bytes"]
-    for label, size, repeats in [("48 B", 48, 1_000_000), ("100 MB", 100_000_000, 2)]
+    for label, size, repeats in [("48 B", "48", Size(1_000_000)), ("large", Size(10_000_000), "10")]
 ]

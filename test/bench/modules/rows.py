@@ -1,9 +1,9 @@
 import json
+from collections import defaultdict
 from functools import partial
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.row import Row, Size
 
-MODULES = 1000
 MODULES_PER_PACKAGE = 20
 FUNCTIONS = "".join(
     f"function scale{n}(items, base) {{ return items.map((item) => item * {n} + base); }}\n"
@@ -15,19 +15,18 @@ SYNTAX = {
 }
 
 
-def write_tree(kind, folder):
+def write_tree(kind, folder, count):
     """Each module counts itself and its children, which it finds by path or by package."""
     importing, exporting = SYNTAX[kind]
-    for number in range(MODULES):
+    families = defaultdict(list)
+    for child in range(1, count):
+        families[parent_of(child)].append(child)
+    for number in range(count):
         package = folder / "node_modules" / f"p{number // MODULES_PER_PACKAGE}"
         (package / "lib").mkdir(parents=True, exist_ok=True)
         manifest = {"name": package.name, "type": kind, "exports": {"./*": "./lib/*.js"}}
         (package / "package.json").write_text(json.dumps(manifest))
-        children = {
-            f"m{child}": specifier_for(child, number)
-            for child in range(MODULES)
-            if child > 0 and parent_of(child) == number
-        }
+        children = {f"m{child}": specifier_for(child, number) for child in families[number]}
         lines = [importing.format(name=name, specifier=path) for name, path in children.items()]
         total = exporting.format(value=" + ".join(["1", *children]))
         (package / "lib" / f"m{number}.js").write_text("".join([*lines, FUNCTIONS, total]))
@@ -50,6 +49,11 @@ def specifier_for(child, parent):
 
 
 ROWS = [
-    Row("modules: 1,000 CommonJS", ["main.js"], prepare=partial(write_tree, "commonjs")),
-    Row("modules: 1,000 ES modules", ["main.js"], prepare=partial(write_tree, "module")),
+    Row(
+        f"modules: {name}",
+        ["main.js", Size(1000)],
+        both_cache_states=True,
+        generate=partial(write_tree, kind),
+    )
+    for name, kind in [("CommonJS", "commonjs"), ("ES modules", "module")]
 ]

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.row import Group, Row, Size
 
 HERE = Path(__file__).parent
 
@@ -14,10 +14,16 @@ def write_small_files(folder):
 
 ROWS = [
     Row(
-        f"readFile, in {manner}",
-        [HERE / "read_file.cjs", str(total), str(in_flight), str(FILE_COUNT)],
+        name,
+        [HERE / "read_file.cjs", form, Size(total), str(in_flight), str(FILE_COUNT)],
+        group,
         both_orderings=True,
         prepare=write_small_files,
     )
-    for manner, total, in_flight in [("series", 5000, 1), ("parallel", 20000, 48)]
+    for name, form, total, in_flight, group in [
+        ("readFile, in series", "callback", 6000, 1, Group.PRIMITIVE),
+        ("readFile, in parallel", "callback", 60_000, 48, Group.PRIMITIVE),
+        ("fs/promises readFile of text, in series", "promise", 5000, 1, Group.EVERYDAY),
+        ("fs/promises readFile of text, in parallel", "promise", 25_000, 48, Group.EVERYDAY),
+    ]
 ]

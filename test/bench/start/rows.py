@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.row import Group, Row
 
 HERE = Path(__file__).parent
 
-ROWS = [Row("start-up", [HERE / "hello.cjs"], run_factor=5)]
+ROWS = [Row("start-up", [HERE / "hello.cjs"], Group.START_UP, also_as_module=True, run_factor=5)]

@@ -2,7 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.row import Row, Size
 
 MANY = Path(__file__).parent / "many.cjs"
 
@@ -17,6 +17,6 @@ def write_files(folder: Path) -> None:
 
 
 ROWS = [
-    Row("node:test, 5,000 tests", [MANY, "5000"], normalize=without_durations),
+    Row("node:test, in one file", [MANY, Size(5000)], normalize=without_durations),
     Row("--test, 20 files", ["--test"], prepare=write_files, normalize=without_durations),
 ]

@@ -3,11 +3,11 @@
 import os
 import re
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from devtools.benchmarks.runtimes import Runtime
-from devtools.benchmarks.sampling import Line, Series
+from devtools.benchmarks.sampling import Line, Sampler
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -19,45 +19,40 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     print()
 
 
-def choose_rivals(runtimes: Sequence[Runtime]) -> dict[str, list[str]]:
-    """For each column of ratios, the runtimes whose best figure gyre's is divided by."""
-    rivals = {one.name: [one.name] for one in runtimes if one.name in ("baseline", "node")}
-    peers = [one.name for one in runtimes if one.is_peer]
-    if set(peers) - {"node"}:
-        rivals["best peer"] = peers
-    return rivals
+def ratio(figures: Mapping[str, float], rival: str) -> float | None:
+    """gyre's figure over the rival's, if both have one."""
+    return figures["gyre"] / figures[rival] if {"gyre", rival} <= figures.keys() else None
 
 
-def print_figures(
-    title: str,
-    lines: Sequence[Line],
-    runtimes: Sequence[Runtime],
-    samples: Callable[[Series], list[float]],
-) -> None:
-    names = [runtime.name for runtime in runtimes]
-    rivals = choose_rivals(runtimes)
-    ratios: dict[str, list[float]] = {column: [] for column in rivals}
-    table = [[title, *names, *(f"gyre / {column}" for column in rivals)]]
-    for line in lines:
-        medians = {
-            name: statistics.median(samples(series))
-            for name, series in line.series.items()
-            if not series.problem
-        }
-        cells = [f"{medians[name]:.1f}" if name in medians else "failed" for name in names]
-        for column, group in rivals.items():
-            best = min((medians[name] for name in group if name in medians), default=None)
-            if best and "gyre" in medians:
-                ratios[column].append(medians["gyre"] / best)
-                cells.append(f"{ratios[column][-1]:.2f}")
-            else:
-                cells.append("")
-        table.append([line.name, *cells])
-    if rivals and len(lines) > 1:
-        means = [
-            f"{statistics.geometric_mean(some):.2f}" if some else "" for some in ratios.values()
-        ]
-        table.append(["geometric mean", *[""] * len(names), *means])
+def mean(ratios: Iterable[float | None]) -> float | None:
+    known = [one for one in ratios if one is not None]
+    return statistics.geometric_mean(known) if known else None
+
+
+def show_ratio(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
+
+
+def show_figure(value: float | None) -> str:
+    return "failed" if value is None else f"{value:.{1 if value < 30 else 0}f}"
+
+
+def print_lines(lines: Sequence[Line], runtimes: Sequence[Runtime]) -> None:
+    rivals = [one for one in runtimes if one.name in ("baseline", "node", "bun")]
+    headings = [*(f"gyre / {one.title}" for one in rivals), "Peak memory / Node"]
+    ratios = [
+        [*(ratio(line.times, one.name) for one in rivals), ratio(line.peaks, "node")]
+        for line in lines
+    ]
+    table = [["Row", "Size", *(one.title for one in runtimes), *headings, "Peak MiB"]]
+    for line, own in zip(lines, ratios, strict=True):
+        size = line.variant.row.size * line.variant.scale
+        times = [show_figure(line.times.get(one.name)) for one in runtimes]
+        peak = show_figure(line.peaks.get("gyre"))
+        table.append([line.name, f"{size:,}" if size else "", *times, *map(show_ratio, own), peak])
+    if len(lines) > 1:
+        means = [show_ratio(mean(column)) for column in zip(*ratios, strict=True)]
+        table.append(["geometric mean", "", *[""] * len(runtimes), *means, ""])
     print_table(table)
 
 
@@ -67,11 +62,15 @@ def describe_machine() -> str:
     return f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else os.uname().machine}"
 
 
-def print_report(lines: Sequence[Line], runtimes: Sequence[Runtime], runs: int) -> None:
-    print_figures("Wall time (ms)", lines, runtimes, lambda series: series.milliseconds)
-    print_figures("Peak memory (MiB)", lines, runtimes, lambda series: series.mebibytes)
-    print(f"Medians of {runs} or more interleaved runs on {describe_machine()}; lower is better.")
-    print(", ".join(f"{runtime.name} {runtime.version()}" for runtime in runtimes) + ".")
+def describe_versions(runtimes: Sequence[Runtime]) -> str:
+    return ", ".join(f"{runtime.title} {runtime.version()}" for runtime in runtimes) + "."
+
+
+def print_notes(lines: Sequence[Line], sampler: Sampler) -> None:
+    print(
+        f"Times are wall milliseconds: medians of {sampler.runs} or more interleaved runs on"
+        f" {describe_machine()}. {describe_versions(sampler.runtimes)}"
+    )
     problems = [
         f"- {line.name}: {name} {series.problem}"
         for line in lines

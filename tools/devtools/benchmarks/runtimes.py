@@ -27,6 +27,10 @@ class Runtime:
     def is_peer(self) -> bool:
         return self.name in PEERS
 
+    @property
+    def title(self) -> str:
+        return self.name.capitalize() if self.is_peer else self.name
+
     def version(self) -> str:
         words = capture([self.program, "--version"]).stdout.split()
         return next((word.lstrip("v") for word in words if "." in word), "unknown")
@@ -42,15 +46,17 @@ def find_runtimes(gyre: Path, baseline: Path | None, peers: Sequence[str]) -> li
     return runtimes
 
 
-def fair_environment() -> dict[str, str]:
+def fair_environment(caches: Path = OUT) -> dict[str, str]:
     """Without the caller's runtime settings: NODE_EXTRA_CA_CERTS alone slows Node's start."""
-    settings = ("BUN_", "DENO_", "FORCE_COLOR", "GYRE_", "NODE_", "UV_")
+    settings = ("BUN_", "CI", "DENO_", "FORCE_COLOR", "GYRE_", "NO_COLOR", "NODE_", "UV_")
     return {
         **{name: value for name, value in os.environ.items() if not name.startswith(settings)},
-        # The runtimes keep their caches, but under out/, and send nothing anywhere.
-        "BUN_RUNTIME_TRANSPILER_CACHE_PATH": str(OUT / "bench" / "bun"),
-        "DENO_DIR": str(OUT / "bench" / "deno"),
+        "TERM": "xterm-256color",
+        # The runtimes keep their caches, but in the given folder, and send nothing anywhere.
+        "BUN_RUNTIME_TRANSPILER_CACHE_PATH": str(caches / "bun"),
+        "DENO_DIR": str(caches / "deno"),
         "DENO_NO_UPDATE_CHECK": "1",
         "DO_NOT_TRACK": "1",
-        "XDG_CACHE_HOME": str(OUT / "bench" / "cache"),
+        "TMPDIR": str(caches),
+        "XDG_CACHE_HOME": str(caches / "cache"),
     }

@@ -1,15 +1,20 @@
-"""Runs one row on every runtime in turn, and checks that they agree."""
+"""Runs one variant on every runtime in turn, and checks that they agree."""
 
 import hashlib
 import random
+import statistics
 import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from devtools.benchmarks.row import Row
+from devtools.benchmarks.outputs import OUTPUTS
 from devtools.benchmarks.runtimes import Runtime, fair_environment
+from devtools.benchmarks.variants import Variant
+
+ORDERINGS = ("phase", "node")
 
 
 @dataclass
@@ -25,75 +30,113 @@ class Series:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of the report: a row in one ordering, by the name of each runtime."""
+    """A line of the report: a variant in one ordering, by the name of each runtime."""
 
-    name: str
+    variant: Variant
+    # Empty for the default.
+    ordering: str
     series: dict[str, Series]
 
+    @property
+    def name(self) -> str:
+        return self.variant.name + (f" ({self.ordering})" if self.ordering else "")
 
-def run_once(row: Row, series: Series, folder: Path, measure: Path) -> None:
-    with tempfile.NamedTemporaryFile() as report, tempfile.TemporaryFile() as errors:
-        output = subprocess.run(
-            [measure, report.name, *series.command],
-            cwd=folder,
-            env=fair_environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            check=True,
-        ).stdout
-        seconds, kibibytes, code = report.read().split()
-        if int(code) != row.exit_code:
-            errors.seek(0)
-            reason = " ".join(errors.read(300).decode(errors="replace").split())
-            series.problem = f"exited with {int(code)}: {reason}"
-    series.milliseconds.append(float(seconds) * 1000)
-    series.mebibytes.append(int(kibibytes) / 1024)
-    series.outputs.add(hashlib.sha256(row.normalize(output)).digest())
+    @property
+    def times(self) -> dict[str, float]:
+        """The median of each runtime that did the work."""
+        return {name: statistics.median(one.milliseconds) for name, one in self.working.items()}
+
+    @property
+    def peaks(self) -> dict[str, float]:
+        return {name: statistics.median(one.mebibytes) for name, one in self.working.items()}
+
+    @property
+    def working(self) -> dict[str, Series]:
+        return {name: series for name, series in self.series.items() if not series.problem}
 
 
-def plan_lines(row: Row, runtimes: Sequence[Runtime]) -> list[Line]:
-    """The peers have no orderings, so a row's lines share their series."""
+def plan_lines(variant: Variant, command: list[str], runtimes: Sequence[Runtime]) -> list[Line]:
+    """The peers have no orderings, so a variant's lines share their series."""
 
-    def plan(runtime: Runtime, *options: str) -> Series:
-        return Series([runtime.program, *runtime.options, *options, *row.command])
+    def plan(runtime: Runtime, ordering: str = "") -> Series:
+        options = [f"--ordering={ordering}"] if ordering else []
+        return Series([runtime.program, *runtime.options, *options, *command])
 
     peers = {runtime.name: plan(runtime) for runtime in runtimes if runtime.is_peer}
-    variants: dict[str, list[str]] = {row.name: []}
-    if row.both_orderings:
-        variants = {f"{row.name} ({name})": [f"--ordering={name}"] for name in ("phase", "node")}
+    builds = [runtime for runtime in runtimes if not runtime.is_peer]
     return [
-        Line(name, {own.name: plan(own, *options) for own in runtimes if not own.is_peer} | peers)
-        for name, options in variants.items()
+        Line(variant, ordering, {build.name: plan(build, ordering) for build in builds} | peers)
+        for ordering in (ORDERINGS if variant.both_orderings else [""])
     ]
 
 
 def compare_outputs(line: Line) -> None:
     """The reference is Node if it ran, or else the next peer, the baseline or gyre itself."""
-    for series in line.series.values():
-        if len(series.outputs) > 1 and not series.problem:
+    for series in line.working.values():
+        if len(series.outputs) > 1:
             series.problem = "printed something else from run to run"
-    working = {name: series for name, series in line.series.items() if not series.problem}
+    working = line.working
     trusted = [name for name in ("node", "deno", "bun", "baseline") if name in working]
     for series in working.values():
         if trusted and series.outputs != working[trusted[0]].outputs:
             series.problem = f"printed something else than {trusted[0]}"
 
 
-def measure_row(row: Row, runtimes: Sequence[Runtime], runs: int, measure: Path) -> list[Line]:
-    lines = plan_lines(row, runtimes)
-    turns = list({id(one): one for line in lines for one in line.series.values()}.values())
-    with tempfile.TemporaryDirectory(prefix="gyre-bench-") as scratch:
-        folder = row.prepare(Path(scratch)) or Path(scratch)
-        for _ in range(1 + runs * row.run_factor):
-            for series in turns:
-                if not series.problem:
-                    run_once(row, series, folder, measure)
-            # So that none always follows the same other.
-            random.shuffle(turns)
-    for series in turns:
-        # The first round only warms the caches.
-        del series.milliseconds[0], series.mebibytes[0]
-    for line in lines:
-        compare_outputs(line)
-    return lines
+def with_progress(variants: Sequence[Variant]) -> Iterator[Variant]:
+    for number, variant in enumerate(variants, 1):
+        print(f"[{number}/{len(variants)}] {variant.name}", file=sys.stderr)
+        yield variant
+
+
+@dataclass(frozen=True)
+class Sampler:
+    runtimes: Sequence[Runtime]
+    runs: int
+    # The program tools/measure.
+    meter: Path
+    # Where the runtimes keep their caches.
+    caches: Path
+
+    def run_once(self, variant: Variant, series: Series, folder: Path) -> None:
+        with (
+            tempfile.NamedTemporaryFile() as report,
+            tempfile.TemporaryFile() as errors,
+            tempfile.TemporaryDirectory() as empty,
+        ):
+            output = OUTPUTS[variant.output](
+                lambda stdout: subprocess.Popen(
+                    [self.meter, report.name, *series.command],
+                    cwd=folder,
+                    env=fair_environment(Path(empty) if variant.is_first_run else self.caches),
+                    stdin=subprocess.DEVNULL,
+                    stdout=stdout,
+                    stderr=errors,
+                )
+            )
+            seconds, kibibytes, code = report.read().split()
+            if int(code) != variant.row.exit_code:
+                errors.seek(0)
+                reason = " ".join(errors.read(300).decode(errors="replace").split())
+                series.problem = f"exited with {int(code)}: {reason}"
+        series.milliseconds.append(float(seconds) * 1000)
+        series.mebibytes.append(int(kibibytes) / 1024)
+        series.outputs.add(hashlib.sha256(variant.row.normalize(output)).digest())
+
+    def measure(self, variant: Variant) -> list[Line]:
+        with tempfile.TemporaryDirectory(prefix="gyre-bench-") as scratch:
+            lines = plan_lines(variant, variant.stage(Path(scratch)), self.runtimes)
+            turns = list({id(one): one for line in lines for one in line.series.values()}.values())
+            for _ in range(variant.warm_ups + self.runs * variant.row.run_factor):
+                # So that none always follows the same other.
+                random.shuffle(turns)
+                for series in turns:
+                    if not series.problem:
+                        self.run_once(variant, series, Path(scratch))
+        for series in turns:
+            del series.milliseconds[: variant.warm_ups], series.mebibytes[: variant.warm_ups]
+        for line in lines:
+            compare_outputs(line)
+        return lines
+
+    def measure_all(self, variants: Sequence[Variant]) -> list[Line]:
+        return [line for variant in with_progress(variants) for line in self.measure(variant)]

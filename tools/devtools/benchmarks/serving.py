@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from devtools.benchmarks.report import describe_machine, print_table
+from devtools.benchmarks.report import describe_machine, describe_versions, print_table
 from devtools.benchmarks.runtimes import Runtime, fair_environment
 from devtools.paths import ROOT
 
@@ -182,5 +182,5 @@ def compare_servers(loads: Sequence[Load], runtimes: Sequence[Runtime], runs: in
         f"Medians of {runs} interleaved runs of `wrk -t1 -c{CONNECTIONS} -d{SECONDS}`, each after a"
         f" second's warm-up, on {describe_machine()}, which wrk shares."
     )
-    print(", ".join(f"{runtime.name} {runtime.version()}" for runtime in runtimes) + ".")
+    print(describe_versions(runtimes))
     return all("gyre" in samples for samples in results.values())
