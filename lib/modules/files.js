@@ -62,5 +62,13 @@ export function foldersUpFrom(folder) {
   return folders;
 }
 
-/** @param {string} specifier */
-export const isRelative = (specifier) => /^\.\.?(?:\/|$)/.test(specifier);
+/** @param {string} segment */
+export const isDots = (segment) => segment === '.' || segment === '..';
+
+/**
+ * Compiling a regular expression for this would slow every start.
+ * @param {string} specifier
+ */
+export function isRelative(specifier) {
+  return specifier.startsWith('./') || specifier.startsWith('../') || isDots(specifier);
+}

@@ -83,7 +83,13 @@ void InitializeV8(std::span<const std::string> flags) {
       "--rehash-snapshot --no-freeze-flags-after-init --js-source-phase-imports");
   // The compile cache is made at the end of a run, and is of no use without the code that ran once.
   v8::V8::SetFlagsFromString("--no-flush-bytecode");
+  // At V8's own threshold, finding the main script would fill a batch and so start threads.
+  v8::V8::SetFlagsFromString("--baseline-batch-compilation-threshold=8192");
   for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
+  // V8 would open /dev/urandom for each of its generators.
+  v8::V8::SetEntropySource([](unsigned char* bytes, std::size_t size) {
+    return uv_random(nullptr, nullptr, bytes, size, 0, nullptr) == 0;
+  });
   static auto* const platform = new Platform;  // Its threads outlive `main`.
   v8::V8::InitializePlatform(platform);
   v8::V8::Initialize();

@@ -1,7 +1,14 @@
 // Where `require` looks for a file.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { findFile, foldersUpFrom, isRelative, kindOf, preservesLinks } from 'gyre:modules/files';
+import {
+  findFile,
+  foldersUpFrom,
+  isDots,
+  isRelative,
+  kindOf,
+  preservesLinks,
+} from 'gyre:modules/files';
 import { readPackage, splitSpecifier } from 'gyre:modules/packages';
 import { FOLDER } from 'gyre:native/module_files';
 import { resolve } from 'gyre:path/posix';
@@ -42,7 +49,7 @@ export function findGlobalFolders() {
 export function searchFolders(request, folders, loaders, isMain, conditions) {
   const search = { extensions: Object.keys(loaders), keepsLinks: preservesLinks(isMain) };
   const isBare = request[0] !== '/' && !isRelative(request);
-  const namesFolder = /(?:^|\/)\.\.?$|\/$/.test(request);
+  const namesFolder = request.endsWith('/') || isDots(request.slice(request.lastIndexOf('/') + 1));
   for (const folder of folders) {
     if (isBare) {
       if (kindOf(folder || '.') !== FOLDER) continue;
