@@ -85,6 +85,8 @@ void InitializeV8(std::span<const std::string> flags) {
   v8::V8::SetFlagsFromString("--no-flush-bytecode");
   // At V8's own threshold, finding the main script would fill a batch and so start threads.
   v8::V8::SetFlagsFromString("--baseline-batch-compilation-threshold=8192");
+  // A regular expression's bytecode serves for one short match, which cannot repay optimising it.
+  v8::V8::SetFlagsFromString("--no-regexp-peephole-optimization");
   for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
   // V8 would open /dev/urandom for each of its generators.
   v8::V8::SetEntropySource([](unsigned char* bytes, std::size_t size) {
