@@ -65,10 +65,12 @@ export const comparisons = {
 /**
  * Makes an assertion that a value is truthy.
  * @param {string} name
+ * @param {() => void} [onCall]
  */
-export function truthiness(name) {
+export function truthiness(name, onCall) {
   /** @param {...unknown} args */
   function assertion(...args) {
+    onCall?.();
     if (args[0]) return;
     const [actual, ...given] = args;
     const failure = { actual, expected: true, operator: '==', stackStartFn: assertion };

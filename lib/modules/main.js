@@ -29,11 +29,13 @@ export function runMain() {
   const isFile = code === undefined && script !== undefined && script !== '-';
   if (isFile) process.argv[1] = resolve(script);
   if (getOption('enable-source-maps')) setSourceMapsEnabled(true);
-  preload(getOptions('require'));
+  const loadRequired = () => preload(getOptions('require'));
+  // The test runner must be ready first for the tests and hooks that they declare.
+  if (!getOption('test')) loadRequired();
   if (getOption('frozen-intrinsics'))
     loadBuiltin('gyre:process/frozen_intrinsics').freezeIntrinsics();
 
-  if (getOption('test')) loadBuiltin('gyre:test_runner/files').runCommand();
+  if (getOption('test')) loadBuiltin('gyre:test_runner/command').runCommand(loadRequired);
   else if (isFile && getOption('check'))
     loadBuiltin('gyre:modules/check').checkFile(findEntry(script));
   else if (isFile) Module.runMain();

@@ -1,7 +1,15 @@
 import { loadBuiltin } from 'gyre:boot/loader';
-import { notImplemented } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
-import { addHook, currentTest, declare } from 'gyre:test_runner/context';
+import { addHook, declare } from 'gyre:test_runner/declare';
+import { currentAttempt } from 'gyre:test_runner/job';
+import { currentSession } from 'gyre:test_runner/session';
+
+/** The test or suite whose code is running, or else the root. */
+function currentTest() {
+  const session = currentSession();
+  const test = currentAttempt()?.test;
+  return test?.session === session ? test : session.root;
+}
 
 /** @param {'test' | 'suite'} type @returns {any} */
 function declarer(type) {
@@ -11,31 +19,31 @@ function declarer(type) {
       declare(currentTest(), type, args, overrides);
   const marks = ['expectFailure', 'skip', 'todo', 'only'];
   return Object.assign(
-    variant({}),
+    Object.defineProperty(variant({}), 'name', { value: type }),
     ...marks.map((mark) => ({ [mark]: variant({ [mark]: true }) })),
   );
 }
 
-/** @param {string} name */
-const missing = (name) => () => {
-  throw notImplemented(`test.${name}`);
-};
-
 /** @param {object} [options] */
-const run = (options) => loadBuiltin('gyre:test_runner/files').run(options);
+const run = (options) => loadBuiltin('gyre:test_runner/run').run(options);
 
 const test = declarer('test');
 const suite = declarer('suite');
 for (const kind of /** @type {const} */ (['after', 'afterEach', 'before', 'beforeEach'])) {
-  test[kind] = (/** @type {any[]} */ ...args) => addHook(currentTest(), kind, args);
+  test[kind] = (/** @type {Function} */ fn, /** @type {object} */ options) =>
+    addHook(currentTest(), kind, fn, options);
 }
 Object.assign(test, { describe: suite, it: test, run, suite, test });
 defineLazy(test, 'mock', () => new (loadBuiltin('gyre:test_runner/mock').MockTracker)());
-test.getTestContext = missing('getTestContext');
-test.assert = { register: missing('assert.register') };
-test.snapshot = {
-  setDefaultSnapshotSerializers: missing('snapshot.setDefaultSnapshotSerializers'),
-  setResolveSnapshotPath: missing('snapshot.setResolveSnapshotPath'),
-};
+test.getTestContext = () => currentAttempt()?.test.context;
+defineLazy(test, 'assert', () => ({
+  register: loadBuiltin('gyre:test_runner/assertions').register,
+}));
+defineLazy(test, 'snapshot', () => {
+  const { setDefaultSnapshotSerializers, setResolveSnapshotPath } = loadBuiltin(
+    'gyre:test_runner/snapshots',
+  );
+  return { setDefaultSnapshotSerializers, setResolveSnapshotPath };
+});
 
 export default test;

@@ -1,8 +1,14 @@
 // Mock functions, methods and accessors.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { invalidArgType, invalidArgValue, notImplemented } from 'gyre:internal/errors';
-import { requireFunction, requireInteger, requireObject } from 'gyre:internal/validate';
+import { invalidArgType, invalidArgValue } from 'gyre:internal/errors';
+import {
+  requireBoolean,
+  requireFunction,
+  requireInteger,
+  requireObject,
+} from 'gyre:internal/validate';
+import { MockPropertyContext } from 'gyre:test_runner/mock_property';
 
 class MockFunctionContext {
   /** @type {object[]} */
@@ -48,6 +54,25 @@ class MockFunctionContext {
     this.#once.set(onCall, implementation);
   }
 
+  /** @param {unknown} value */
+  mockReturnValue(value) {
+    this.#implementation = () => value;
+  }
+  /** @param {unknown} value */
+  mockResolvedValue(value) {
+    this.#implementation = () => Promise.resolve(value);
+  }
+  /** @param {unknown} reason */
+  mockRejectedValue(reason) {
+    this.#implementation = () => Promise.reject(reason);
+  }
+  /** @param {unknown} error */
+  mockThrownValue(error) {
+    this.#implementation = () => {
+      throw error;
+    };
+  }
+
   /** @param {MockFunctionContext} mock @param {number} times @returns {any} */
   static wrap(mock, times) {
     if (times !== Infinity) requireInteger(times, 'options.times', 1);
@@ -91,34 +116,51 @@ const findDescriptor = (object, key) =>
   (Object.getOwnPropertyDescriptor(object, key) ??
     findDescriptor(Object.getPrototypeOf(object), key));
 
+/** @param {unknown} key @param {string} name */
+function requireKey(key, name) {
+  if (typeof key !== 'string' && typeof key !== 'symbol')
+    throw invalidArgType(name, ['string', 'symbol'], key);
+}
+
+/** @param {Function} original @param {any} implementation @param {any} options @param {() => void} [undo] */
+function createMock(original, implementation, { times = Infinity }, undo) {
+  requireFunction(original, 'original');
+  if (implementation !== undefined) requireFunction(implementation, 'implementation');
+  return MockFunctionContext.wrap(
+    new MockFunctionContext(original, implementation ?? original, undo),
+    times,
+  );
+}
+
+/** @param {'getter' | 'setter'} kind @param {any[]} args @returns {any[]} The last arguments of `method`. */
+function forAccessor(kind, args) {
+  const [[implementation], options] = splitOptions(args);
+  if (options[kind] === false) throw invalidArgValue(`options.${kind}`, false, 'cannot be false');
+  return [implementation, { ...options, [kind]: true }];
+}
+
 export class MockTracker {
-  /** @type {MockFunctionContext[]} */
+  /** @type {{ restore(): void }[]} */
   #mocks = [];
   /** @type {import('gyre:test_runner/mock_timers').MockTimers | undefined} */
   #timers;
-
-  /** @param {Function} original @param {any} implementation @param {any} options @param {() => void} [undo] */
-  #track(original, implementation, { times = Infinity }, undo) {
-    requireFunction(original, 'original');
-    if (implementation !== undefined) requireFunction(implementation, 'implementation');
-    const mock = new MockFunctionContext(original, implementation ?? original, undo);
-    this.#mocks.push(mock);
-    return MockFunctionContext.wrap(mock, times);
-  }
 
   /** @param {any[]} args */
   fn(...args) {
     // biome-ignore lint/complexity/useArrowFunction: a mock can be called with `new`.
     const [[original = function () {}, implementation], options] = splitOptions(args);
-    return this.#track(original, implementation, options);
+    const mocked = createMock(original, implementation, options);
+    this.#mocks.push(mocked.mock);
+    return mocked;
   }
 
   /** @param {object} object @param {PropertyKey} key @param {any[]} args */
   method(object, key, ...args) {
-    if (typeof object !== 'function') requireObject(object, 'object');
+    if (Object(object) !== object) throw invalidArgType('object', 'object', object);
     const [[implementation], options] = splitOptions(args);
-    if (typeof key !== 'string' && typeof key !== 'symbol')
-      throw invalidArgType('methodName', ['string', 'symbol'], key);
+    requireKey(key, 'methodName');
+    for (const name of ['getter', 'setter'])
+      requireBoolean(options[name] ?? false, `options.${name}`);
     if (options.getter && options.setter)
       throw invalidArgValue('options.setter', true, "cannot be used with 'options.getter'");
     const slot = (options.getter && 'get') || (options.setter && 'set') || 'value';
@@ -129,28 +171,41 @@ export class MockTracker {
     if (typeof original !== 'function')
       throw invalidArgValue('methodName', original, 'must be a method');
     const undo = () => Object.defineProperty(object, key, descriptor);
-    const mocked = this.#track(original, implementation, options, undo);
+    const mocked = createMock(original, implementation, options, undo);
     Object.defineProperty(object, key, { ...descriptor, [slot]: mocked });
+    this.#mocks.push(mocked.mock);
     return mocked;
   }
 
   /** @param {object} object @param {PropertyKey} key @param {any[]} args */
   getter(object, key, ...args) {
-    const [[implementation], options] = splitOptions(args);
-    return this.method(object, key, implementation, { ...options, getter: true });
+    return this.method(object, key, ...forAccessor('getter', args));
   }
 
   /** @param {object} object @param {PropertyKey} key @param {any[]} args */
   setter(object, key, ...args) {
-    const [[implementation], options] = splitOptions(args);
-    return this.method(object, key, implementation, { ...options, setter: true });
+    return this.method(object, key, ...forAccessor('setter', args));
   }
 
-  property() {
-    throw notImplemented('mock.property');
+  /** @param {object} object @param {PropertyKey} key @param {unknown[]} value */
+  property(object, key, ...value) {
+    if (typeof object !== 'function') requireObject(object, 'object');
+    requireKey(key, 'propertyName');
+    const mock = new MockPropertyContext(object, key, value);
+    this.#mocks.push(mock);
+    return new Proxy(object, {
+      get: (target, name) => (name === 'mock' ? mock : Reflect.get(target, name)),
+    });
   }
-  module() {
-    throw notImplemented('mock.module');
+
+  /** @param {unknown} specifier @param {unknown} [options] */
+  module(specifier, options) {
+    const mock = new (loadBuiltin('gyre:test_runner/mock_module').MockModuleContext)(
+      specifier,
+      options,
+    );
+    this.#mocks.push(mock);
+    return mock;
   }
 
   get timers() {

@@ -1,17 +1,29 @@
 // mock.timers: a clock that moves only when told to.
 
-import { AbortError, codedError, invalidArgValue } from 'gyre:internal/errors';
-import { requireArray, requireNumber } from 'gyre:internal/validate';
+import { AbortError, invalidArgValue } from 'gyre:internal/errors';
+import {
+  requireArray,
+  requireNumber,
+  requireOptionalSignal,
+  requireString,
+} from 'gyre:internal/validate';
 import { MAX_DELAY } from 'gyre:loop/timers';
 import timers from 'gyre:node/timers';
 import promises from 'gyre:node/timers/promises';
+import { invalidState } from 'gyre:test_runner/failure';
+import { AbortController, AbortSignal } from 'gyre:web/abort';
+import { DOMException } from 'gyre:web/dom_exception';
 
-const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait'];
+const APIS = [
+  'setTimeout',
+  'setInterval',
+  'setImmediate',
+  'Date',
+  'scheduler.wait',
+  'AbortSignal.timeout',
+];
 
 /** @typedef {{ id: number, due: number, period?: number, run: Function }} Entry */
-
-/** @param {string} reason */
-const invalidState = (reason) => codedError(Error, 'ERR_INVALID_STATE', `Invalid state: ${reason}`);
 
 /** @param {unknown} time */
 function requireTime(time) {
@@ -19,11 +31,50 @@ function requireTime(time) {
   if (!(time >= 0)) throw invalidArgValue('time', time, 'must be a positive integer');
 }
 
+/** What the mocked functions return. */
+class Timeout {
+  #arm;
+  #disarm;
+
+  /** @param {number} id @param {() => void} arm @param {() => void} disarm */
+  constructor(id, arm, disarm) {
+    this.id = id;
+    this.#arm = arm;
+    this.#disarm = disarm;
+  }
+
+  hasRef() {
+    return true;
+  }
+  ref() {
+    return this;
+  }
+  unref() {
+    return this;
+  }
+  refresh() {
+    this.#arm();
+    return this;
+  }
+  close() {
+    this.#disarm();
+    return this;
+  }
+  [Symbol.dispose]() {
+    this.close();
+  }
+  [Symbol.toPrimitive]() {
+    return this.id;
+  }
+}
+
 export class MockTimers {
   #now = 0;
   #lastId = 0;
   /** @type {Map<number, Entry>} */
   #pending = new Map();
+  /** @type {Entry[]} The next to run is last. Cleared timers stay here until they fall due. */
+  #queue = [];
   /** @type {(() => void)[] | undefined} Set while enabled. */
   #undo;
 
@@ -31,16 +82,22 @@ export class MockTimers {
   enable({ apis = APIS, now = 0 } = {}) {
     if (this.#undo) throw invalidState('MockTimers is already enabled!');
     requireArray(apis, 'options.apis');
+    for (const api of apis) requireString(api, 'options.apis');
     const unknown = apis.find((api) => !APIS.includes(api));
     if (unknown)
       throw invalidArgValue('options.apis', unknown, `option ${unknown} is not supported`);
     if (apis.includes('Date') && Reflect.get(Date, 'isMock'))
       throw invalidState('Date is already being mocked!');
-    requireTime(now.valueOf());
-    this.#now = now.valueOf();
+    const start = now instanceof Date ? now.getTime() : now;
+    if (Number.isNaN(start))
+      throw invalidArgValue('now', now, `epoch must be a positive integer received ${now}`);
+    requireTime(start);
+    this.#now = start;
     this.#undo = [];
     for (const api of apis) {
       if (api === 'Date') this.#replace(globalThis, api, this.#fakeDate());
+      else if (api === 'AbortSignal.timeout')
+        this.#replace(AbortSignal, 'timeout', this.#timeoutSignal.bind(this));
       else if (api === 'scheduler.wait') {
         this.#replace(
           promises.scheduler,
@@ -79,40 +136,33 @@ export class MockTimers {
     else this.#replace(promises, api, isImmediate ? sleep.bind(null, -1) : sleep);
   }
 
+  /** @param {Entry} entry */
+  #enqueue(entry) {
+    this.#pending.set(entry.id, entry);
+    let [low, high] = [0, this.#queue.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const { due, id } = this.#queue[middle];
+      if ((due - entry.due || id - entry.id) > 0) low = middle + 1;
+      else high = middle;
+    }
+    this.#queue.splice(low, 0, entry);
+  }
+
   /** @param {Function} run @param {number} wanted @param {boolean} repeats */
   #schedule(run, wanted, repeats = false) {
     const delay = wanted > MAX_DELAY ? 1 : wanted;
     const id = ++this.#lastId;
-    const clear = () => {
-      this.#pending.delete(id);
-    };
-    const handle = {
-      hasRef: () => true,
-      ref() {
-        return this;
-      },
-      unref() {
-        return this;
-      },
-      close: clear,
-      refresh: () => {
-        this.#pending.set(id, {
-          id,
-          run,
-          due: this.#now + delay,
-          period: repeats ? Math.max(1, delay) : undefined,
-        });
-        return handle;
-      },
-      [Symbol.dispose]: clear,
-      [Symbol.toPrimitive]: () => id,
-    };
-    return handle.refresh();
+    const period = repeats ? Math.max(1, delay) : undefined;
+    const arm = () => this.#enqueue({ id, run, due: this.#now + delay, period });
+    return new Timeout(id, arm, () => this.#pending.delete(id)).refresh();
   }
 
   /** @param {number} delay @param {unknown} [value] @param {{ signal?: AbortSignal }} [options] */
-  #sleep(delay, value, { signal } = {}) {
+  #sleep(delay, value, options = {}) {
+    const { signal } = options;
     return new Promise((resolve, reject) => {
+      requireOptionalSignal(options.signal, 'options.signal');
       const abort = () => {
         timer.close();
         reject(new AbortError(undefined, { cause: signal?.reason }));
@@ -135,13 +185,22 @@ export class MockTimers {
     }
   }
 
+  /** @param {number} delay */
+  #timeoutSignal(delay) {
+    const controller = new AbortController();
+    const reason = new DOMException('The operation was aborted due to timeout', 'TimeoutError');
+    this.#schedule(() => controller.abort(reason), delay);
+    return controller.signal;
+  }
+
   #fakeDate() {
     const now = () => this.#now;
+    const own = { now, isMock: true, toString: Date.toString.bind(Date) };
     return new Proxy(Date, {
       apply: (Real) => new Real(now()).toString(),
       construct: (Real, args, target) =>
         Reflect.construct(Real, args.length > 0 ? args : [now()], target),
-      get: (Real, key) => (key === 'now' ? now : key === 'isMock' || Reflect.get(Real, key)),
+      get: (Real, key) => Reflect.get(Object.hasOwn(own, key) ? own : Real, key),
     });
   }
 
@@ -161,14 +220,10 @@ export class MockTimers {
     this.#requireEnabled();
     requireTime(time);
     this.#now += time;
-    for (;;) {
-      /** @type {Entry | undefined} */
-      let next;
-      for (const entry of this.#pending.values()) {
-        if (entry.due <= this.#now && (!next || entry.due < next.due)) next = entry;
-      }
-      if (!next) return;
-      if (next.period) next.due += next.period;
+    for (let next = this.#queue.at(-1); next && next.due <= this.#now; next = this.#queue.at(-1)) {
+      this.#queue.pop();
+      if (this.#pending.get(next.id) !== next) continue;
+      if (next.period) this.#enqueue({ ...next, due: next.due + next.period });
       else this.#pending.delete(next.id);
       next.run();
     }
@@ -184,6 +239,7 @@ export class MockTimers {
     for (const undo of this.#undo?.reverse() ?? []) undo();
     this.#undo = undefined;
     this.#pending.clear();
+    this.#queue = [];
   }
 
   [Symbol.dispose]() {

@@ -3,9 +3,13 @@
 import { getOptions } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
-import { writeOutput } from 'gyre:process/output';
+import { textSink, writeReport } from 'gyre:test_runner/output';
 
 /** @typedef {import('gyre:test_runner/report').Sink} Sink */
+
+/** Draws a format's heading, which is written before there is any result. */
+export const OPENING = { type: 'opening', data: {} };
+const HARNESS_FAILED_EXIT_CODE = 7;
 
 /** @type {Record<string, () => import('gyre:test_runner/report').Format>} */
 export const FORMATS = {
@@ -18,10 +22,6 @@ export const FORMATS = {
   },
 };
 
-/** A custom reporter needs the loop to be running when the run ends. */
-export const hasCustomReporter = () =>
-  getOptions('test-reporter').some((name) => !Object.hasOwn(FORMATS, name));
-
 /** Relative to the working directory. @param {string} specifier @returns {Promise<any>} */
 export function importHere(specifier) {
   const referrer = loadBuiltin('gyre:path/posix').resolve('[test]');
@@ -30,44 +30,64 @@ export function importHere(specifier) {
 
 /** @param {string} destination @returns {(text: string) => void} */
 function openDestination(destination) {
-  if (destination === 'stdout') return (text) => writeOutput(1, text);
-  if (destination === 'stderr') return (text) => writeOutput(2, text);
+  if (destination === 'stdout') return (text) => writeReport(1, text);
+  if (destination === 'stderr') return (text) => writeReport(2, text);
   /** @type {any} */
   const { openSync, writeFileSync } = loadBuiltin('gyre:node/fs').default;
   const fd = openSync(destination, 'w');
   return (text) => writeFileSync(fd, text);
 }
 
+/** For a fault in a reporter or the global setup, which no test is to blame for. @param {unknown} error */
+export function exitOnError(error) {
+  loadBuiltin('gyre:process/fatal_report').printFatal(error, undefined);
+  loadBuiltin('gyre:process/exit').exit(HARNESS_FAILED_EXIT_CODE);
+}
+
+/** A stream that also emits each event under its type. @returns {Sink & { stream: any }} */
+export function streamSink() {
+  const { Readable } = /** @type {any} */ (loadBuiltin('gyre:node/stream').default);
+  class TestsStream extends Readable {}
+  const stream = new /** @type {any} */ (TestsStream)({ objectMode: true, read() {} });
+  return {
+    stream,
+    isDetailed: true,
+    write(event) {
+      stream.emit(event.type, event.data);
+      stream.push(event);
+    },
+    end: () => stream.push(null),
+  };
+}
+
 /** @param {string} name @param {(text: string) => void} write @returns {Sink} */
-function openReporter(name, write) {
-  if (Object.hasOwn(FORMATS, name)) {
-    const format = FORMATS[name]();
-    return (event) => {
-      const text = format(event);
-      if (text) write(text);
-    };
-  }
-  /** @type {any} */
-  const { Readable, compose } = loadBuiltin('gyre:node/stream').default;
-  const events = new Readable({ objectMode: true, read() {} });
-  importHere(name)
-    .then(async ({ default: reporter }) => {
-      const isClass = typeof reporter?.prototype?.pipe === 'function';
-      for await (const text of compose(events, isClass ? new reporter() : reporter))
-        write(String(text));
-    })
-    .catch((error) => {
-      loadBuiltin('gyre:process/fatal_report').printFatal(error, undefined);
-      loadBuiltin('gyre:process/exit').exit(7);
-    });
-  return (event) => events.push(event);
+function openCustomReporter(name, write) {
+  const sink = streamSink();
+  const pump = async () => {
+    const module = await importHere(name);
+    const exported = module.default ?? module;
+    const isClass = typeof exported?.prototype?.pipe === 'function';
+    const reporter = isClass ? new exported() : exported;
+    const output = sink.stream
+      .compose(reporter)
+      .on('data', (/** @type {unknown} */ text) => write(String(text)));
+    await new Promise((resolve, reject) => output.on('end', resolve).on('error', reject));
+  };
+  const written = pump().catch(exitOnError);
+  return {
+    ...sink,
+    end() {
+      sink.end();
+      return written;
+    },
+  };
 }
 
 /** @returns {Sink} */
 export function openReporters() {
   const names = getOptions('test-reporter');
   const destinations = getOptions('test-reporter-destination');
-  if (names.length === 0) names.push('spec');
+  if (names.length + destinations.length === 0) names.push('spec');
   if (names.length === 1 && destinations.length === 0) destinations.push('stdout');
   if (names.length !== destinations.length) {
     throw invalidArgValue(
@@ -76,8 +96,17 @@ export function openReporters() {
       "must match the number of specified '--test-reporter-destination'",
     );
   }
-  const sinks = names.map((name, i) => openReporter(name, openDestination(destinations[i])));
-  return (event) => {
-    for (const sink of sinks) sink(event);
+  const sinks = names.map((name, i) => {
+    const write = openDestination(destinations[i]);
+    if (!Object.hasOwn(FORMATS, name)) return openCustomReporter(name, write);
+    const format = FORMATS[name]();
+    return textSink(format, write, name === 'spec', format(OPENING));
+  });
+  return {
+    isDetailed: sinks.some((sink) => sink.isDetailed),
+    write(event) {
+      for (const sink of sinks) sink.write(event);
+    },
+    end: () => Promise.all(sinks.map((sink) => sink.end())),
   };
 }

@@ -1,123 +1,110 @@
-// A test or a suite: its hooks, its queue of children and its verdict.
+// A test, a suite or the root of both: its hooks, its queue of children and its verdict.
 
-import { AsyncLocalStorage } from 'gyre:async_hooks/storage';
-import { codedError, invalidArgType, outOfRange } from 'gyre:internal/errors';
-import { inspect } from 'gyre:internal/inspect/inspect';
-import { isPromise } from 'gyre:internal/types';
-import { requireNumber, requireOptionalSignal, requireUint32 } from 'gyre:internal/validate';
-import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
+import { loadBuiltin } from 'gyre:boot/loader';
 import { now } from 'gyre:native/loop';
+import { isCancellation, toFailure, verdict } from 'gyre:test_runner/failure';
+import { Attempt, Job } from 'gyre:test_runner/job';
+import { toConcurrency, toExpectedFailure, toMark, toTags } from 'gyre:test_runner/options';
+import { isOptedOut, isSelected } from 'gyre:test_runner/selection';
 
-/** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind */
-/** @typedef {{ fn: Function, timeout?: number, signal?: AbortSignal }} Job */
+/** @typedef {import('gyre:test_runner/job').HookKind} HookKind */
+/** @typedef {import('gyre:test_runner/failure').Failure} Failure */
 
-/** Holds the test on whose behalf the running code was scheduled. */
-export const owner = new AsyncLocalStorage();
-export const CANCELLED = 'test did not finish before its parent and was cancelled';
-
-/** @param {any} cause @param {string} failureType */
-export function failure(cause, failureType) {
-  const message = typeof cause === 'string' ? cause : (cause?.message ?? inspect(cause));
-  const error = codedError(Error, 'ERR_TEST_FAILURE', message);
-  // Its frames would all be the runner's.
-  error.stack = `Error [ERR_TEST_FAILURE]: ${message}`;
-  return Object.assign(error, { failureType, cause });
-}
-
-/** @param {Function} fn @param {any} options @returns {Job} */
-export function toJob(fn, { timeout, signal }) {
-  requireOptionalSignal(signal, 'options.signal');
-  if (timeout != null && timeout !== Infinity) {
-    requireNumber(timeout, 'options.timeout');
-    if (!(timeout >= 0 && timeout <= MAX_DELAY)) {
-      throw outOfRange('options.timeout', `>= 0 && <= ${MAX_DELAY}`, timeout);
-    }
-  }
-  return { fn, timeout, signal };
-}
-
-/** @param {unknown} value @param {number} inherited */
-export function toConcurrency(value, inherited) {
-  if (value == null) return inherited;
-  if (typeof value === 'boolean') return value ? Infinity : 1;
-  if (typeof value !== 'number') {
-    throw invalidArgType('options.concurrency', ['boolean', 'number'], value);
-  }
-  requireUint32(value, 'options.concurrency');
-  if (value === 0) throw outOfRange('options.concurrency', '>= 1 && <= 4294967295', value);
-  return value;
-}
-
-/** A function that declares a second parameter ends by calling it. @param {Function} fn @param {object} context */
-function call(fn, context) {
-  if (fn.length !== 2) return fn.call(context, context);
-  const { promise, resolve, reject } = Promise.withResolvers();
-  let calls = 0;
-  const result = fn.call(context, context, (/** @type {unknown} */ error) => {
-    if (++calls === 2)
-      throw failure('callback invoked multiple times', 'multipleCallbackInvocations');
-    if (error) reject(error);
-    else resolve(undefined);
-  });
-  if (!isPromise(result)) return promise;
-  throw failure('passed a callback but also returned a Promise', 'callbackAndPromisePresent');
-}
+const CANCELLED = 'test did not finish before its parent and was cancelled';
+/** @type {readonly any[]} */
+const NONE = Object.freeze([]);
 
 export class Test {
-  /** @type {Test[]} */
+  /** @type {Test[]} Declared, but neither selected nor left out yet. */
+  waiting = [];
+  /** @type {Test[]} Selected, in the order of their declarations. */
   children = [];
-  /** @type {Record<HookKind, Job[]>} */
-  hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
+  /** @type {Partial<Record<HookKind, Job[]>>} */
+  hooks = {};
   /** @type {string[]} */
   diagnostics = [];
   /** @type {'queued' | 'running' | 'closing' | 'done'} */
   state = 'queued';
-  /** @type {any} */
+  /** @type {Failure | undefined} */
   error;
   /** @type {any} What its functions receive. */
   context;
-  /** @type {import('gyre:web/abort').AbortController | undefined} */
-  controller;
-  /** @type {Promise<unknown> | undefined} A suite's body and the `before` hooks so far. */
-  ready;
-  /** @type {number | undefined} */
+  /** @type {import('gyre:test_runner/plan').Plan | undefined} */
   plan;
-  /** @type {{ reset(): void } | undefined} */
+  /** @type {import('gyre:test_runner/mock').MockTracker | undefined} */
   mocks;
   /** @type {PromiseWithResolvers<void>} */
   ended = Promise.withResolvers();
-  /** @type {Job} */
-  job = { fn() {} };
-  concurrency = 1;
-  assertions = 0;
+  /** Its place among the selected children of its parent, from 1. */
+  number = 0;
   duration = 0;
   runsOnly = false;
+  /** How many of its children have been reported. */
+  reported = 0;
+  isAnnounced = false;
+  /** A suite's function has ended. */
+  isBuilt = false;
+
+  #startTime = 0;
   #started = 0;
+  #unfinished = 0;
   #active = 0;
   #isOpen = false;
-  /** @type {((value?: unknown) => void) | undefined} Ends the present wait early. */
-  #interrupt;
+  #isSkipped;
+  #isAborted = false;
+  /** @type {any} */
+  #controller;
+  /** @type {Attempt} */
+  #body;
+  /** @type {Promise<unknown> | undefined} A suite's function, or the `before` hooks of a test. */
+  #ready;
+  /** @type {Failure | undefined} From a `before` hook of a test; each child fails with it. */
+  #setupError;
+  /** @type {(() => void) | undefined} */
+  #onAbort;
 
   /**
+   * @param {import('gyre:test_runner/session').Session} session
    * @param {Test | undefined} parent
    * @param {'test' | 'suite'} type
    * @param {string} name
    * @param {any} options
    * @param {Function} fn
    */
-  constructor(parent, type, name, options, fn) {
+  constructor(session, parent, type, name, options, fn) {
+    const { signal, timeout } = options;
+    /** @type {any} */
+    const inherited = parent ?? {};
+    this.session = session;
     this.parent = parent;
     this.type = type;
     this.name = name;
-    this.job = toJob(fn, { ...options, timeout: options.timeout ?? parent?.job.timeout });
-    this.concurrency = toConcurrency(options.concurrency, parent?.concurrency ?? 1);
-    this.skip = options.skip;
-    /** @type {unknown} */
-    this.todo = options.todo || parent?.todo;
-    this.only = Boolean(options.only);
-    this.expectFailure = options.expectFailure;
-    /** @type {{ file?: string, line?: number, column?: number }} */
-    this.location = {};
+    /** @type {Job} */
+    this.job = new Job(
+      fn,
+      { signal, timeout: timeout ?? inherited.job?.timeout },
+      options.location ?? {},
+    );
+    this.#body = new Attempt(this, this.job);
+    /** @type {number} */
+    this.concurrency = toConcurrency(options.concurrency, inherited.concurrency ?? 1);
+    /** @type {readonly string[]} */
+    this.tags = toTags(options.tags, inherited.tags ?? NONE);
+    /** @type {ReturnType<typeof toExpectedFailure>} */
+    this.expectFailure = toExpectedFailure(options.expectFailure) ?? inherited.expectFailure;
+    this.#isSkipped = Boolean(options.skip);
+    this.skip = toMark(options.skip);
+    /** @type {string | boolean} */
+    this.todo = toMark(options.todo) || Boolean(inherited.todo);
+    this.only = options.only;
+    this.id = parent ? ++session.lastId : 0;
+    /** @type {number} */
+    this.nesting = parent ? inherited.nesting + 1 : -1;
+    if (signal) {
+      this.#onAbort = () => this.stop(verdict(signal.reason, 'testAborted'));
+      if (signal.aborted) this.#onAbort();
+      else signal.addEventListener('abort', this.#onAbort);
+    }
   }
 
   /** @returns {string[]} */
@@ -125,140 +112,227 @@ export class Test {
     return this.parent ? [...this.parent.path, this.name] : [];
   }
 
-  /** The first failure stands. @param {any} cause @param {string} type */
-  fail(cause, type) {
-    const isOurs = cause?.code === 'ERR_TEST_FAILURE' && type !== 'hookFailed';
-    this.error ??= isOurs ? cause : failure(cause, type);
+  /** @returns {AbortSignal} */
+  get signal() {
+    this.#controller ??= new (loadBuiltin('gyre:web/abort').AbortController)();
+    if (this.#isAborted) this.#controller.abort();
+    return this.#controller.signal;
   }
 
-  /** Fails, and stops waiting for the running function. @param {unknown} cause @param {string} type */
-  stop(cause, type) {
-    this.fail(cause, type);
-    this.#interrupt?.();
+  get isIdle() {
+    return this.#unfinished === 0 && this.waiting.length === 0;
   }
 
-  /** @param {HookKind} kind @param {Job} job */
-  addHook(kind, job) {
-    if (kind !== 'before' || this.type === 'suite') this.hooks[kind].push(job);
-    else {
-      const run = () => this.attempt(job, 'hookFailed');
-      this.ready = this.ready ? this.ready.then(run) : run();
-    }
+  /** Fails, unless it has already, and stops waiting for its function. @param {Failure} error */
+  stop(error) {
+    if (this.state === 'done') return;
+    this.error ??= error;
+    this.#body.end(error);
+    this.#abort();
   }
 
-  /**
-   * Settles when the job ends, times out or is stopped, and never rejects.
-   * @param {Job} job
-   * @param {string} failureType
-   * @param {() => unknown} [run]
-   */
-  async attempt({ fn, timeout, signal }, failureType, run = () => call(fn, this.context)) {
-    const { promise, resolve, reject } = Promise.withResolvers();
-    const outer = this.#interrupt;
-    this.#interrupt = resolve;
-    const isHook = failureType === 'hookFailed';
-    const abort = () => this.stop(signal?.reason, isHook ? failureType : 'testAborted');
-    const expire = () =>
-      this.stop(`test timed out after ${timeout}ms`, isHook ? failureType : 'testTimeoutFailure');
-    const timer = timeout == null || timeout === Infinity ? undefined : setTimeout(expire, timeout);
-    signal?.addEventListener('abort', abort);
-    try {
-      if (signal?.aborted) abort();
-      else Promise.resolve(owner.run(this, run)).then(resolve, reject);
-      await promise;
-    } catch (error) {
-      this.fail(error, failureType);
-    }
-    if (this.#interrupt === resolve) this.#interrupt = outer;
-    else if (this.error) outer?.();
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', abort);
-  }
-
-  /** Lets the children start. */
-  open() {
-    this.#isOpen = true;
-    this.startChildren();
-  }
-
-  startChildren() {
-    while (
-      this.#isOpen &&
-      this.#active < this.concurrency &&
-      this.#started < this.children.length
-    ) {
-      const child = this.children[this.#started++];
-      this.#active++;
-      child.#run().then(() => {
-        this.#active--;
-        this.startChildren();
-      });
-    }
-  }
-
-  /** @param {'beforeEach' | 'afterEach'} kind @returns {Job[]} */
-  #inherited(kind) {
-    if (!this.parent || this.skip) return [];
-    const [own, outer] = [this.parent.hooks[kind], this.parent.#inherited(kind)];
-    return kind === 'beforeEach' ? [...outer, ...own] : [...own, ...outer];
-  }
-
-  async #body() {
-    if (this.type === 'suite') this.open();
-    else {
-      this.#isOpen = true;
-      await call(this.job.fn, this.context);
-    }
-    for (const child of this.children) await child.ended.promise;
-  }
-
-  async #run() {
-    this.state = 'running';
-    const isTest = this.type === 'test';
-    const afterEach = isTest ? this.#inherited('afterEach') : [];
-    await this.parent?.ready;
-    await this.ready;
-    const start = now();
-    if (this.parent?.error?.failureType === 'hookFailed') this.error ??= this.parent.error;
-    const isBegun = !this.skip && !this.error;
-    for (const hook of isTest ? this.#inherited('beforeEach') : this.hooks.before) {
-      if (!this.error) await this.attempt(hook, 'hookFailed');
-    }
-    if (isBegun && !this.error) await this.attempt(this.job, 'testCodeFailure', () => this.#body());
-    this.state = 'closing';
+  /** Ends it now. If it is running, its `after` hooks still follow. @param {Failure} error */
+  cancel(error) {
+    if (this.state === 'done') return;
+    this.stop(error);
     this.#cancelChildren();
-    if (this.plan !== undefined && this.plan !== this.assertions) {
-      const message = `plan expected ${this.plan} assertions but received ${this.assertions}`;
-      this.fail(message, 'testCodeFailure');
-    }
-    for (const hook of isBegun ? [...afterEach, ...this.hooks.after] : []) {
-      await this.attempt(hook, 'hookFailed');
-    }
-    this.duration = now() - start;
     this.#conclude();
   }
 
-  #cancelChildren() {
+  /** Calls a suite's function, which declares its children. */
+  build() {
+    if (this.#isSkipped || this.error || isOptedOut(this)) return undefined;
+    const call = async () => {
+      try {
+        await this.#body.enter(() => this.job.fn.call(this.context, this.context));
+      } catch (thrown) {
+        this.stop(toFailure(thrown, 'testCodeFailure'));
+      }
+      this.isBuilt = true;
+    };
+    this.#ready = call();
+    return this.#ready;
+  }
+
+  /** Outside a suite, a `before` hook starts at once. @param {HookKind} kind @param {Job} hook */
+  addHook(kind, hook) {
+    if (kind !== 'before' || this.type === 'suite') {
+      this.hooks[kind] ??= [];
+      this.hooks[kind].push(hook);
+      return;
+    }
+    const run = this.runHooks([hook]).then((error) => {
+      this.#setupError ??= error;
+    });
+    this.#ready = Promise.all([this.#ready, run]);
+  }
+
+  /** Stops at the first that fails. @param {readonly Job[]} hooks @returns {Promise<Failure | undefined>} */
+  async runHooks(hooks) {
+    for (const hook of hooks) {
+      const attempt = new Attempt(this, hook);
+      await attempt.run(() => hook.call(this.context));
+      if (attempt.error) {
+        return verdict(attempt.error.cause, 'hookFailed', `failed running ${hook.hookKind} hook`);
+      }
+    }
+    return undefined;
+  }
+
+  /** @param {Test} child */
+  add(child) {
+    this.waiting.push(child);
+    if (this.#isOpen) this.open();
+  }
+
+  /** Queues the children that are selected, and starts as many as may run at once. */
+  open() {
+    this.#isOpen = true;
+    for (const child of this.waiting.splice(0)) {
+      if (this.#admit(child)) this.#startChildren();
+    }
+  }
+
+  /** Keeps new children waiting until `open`. */
+  hold() {
     this.#isOpen = false;
+  }
+
+  /** @param {Test} child */
+  #admit(child) {
+    if (!isSelected(child)) {
+      child.state = 'done';
+      child.ended.resolve();
+      return false;
+    }
+    child.number = this.children.push(child);
+    this.#unfinished++;
+    this.session.progress.noteQueue('test:enqueue', child);
+    return true;
+  }
+
+  #startChildren() {
+    if (this.state === 'closing' || this.error) return;
+    while (this.#active < this.concurrency && this.#started < this.children.length) {
+      const child = this.children[this.#started++];
+      if (child.state !== 'queued') continue;
+      this.#active++;
+      child.#run(this);
+    }
+  }
+
+  #abort() {
+    this.#isAborted = true;
+    this.#controller?.abort();
+  }
+
+  /** @param {'beforeEach' | 'afterEach'} kind @returns {readonly Job[]} */
+  #hooksForChildren(kind) {
+    const own = this.hooks[kind];
+    const outer = this.parent ? this.parent.#hooksForChildren(kind) : NONE;
+    if (!own) return outer;
+    return kind === 'beforeEach' ? [...outer, ...own] : [...own, ...outer];
+  }
+
+  /** @param {Failure | undefined} error */
+  #fail(error) {
+    if (this.state !== 'done') this.error ??= error;
+  }
+
+  /** @param {Test} parent */
+  async #run(parent) {
+    this.state = 'running';
+    this.session.progress.noteQueue('test:dequeue', this);
+    // Only a subtest starts inside the call that declares it.
+    if (parent.#ready || !parent.parent) await parent.#ready;
+    if (this.#ready) await this.#ready;
+    this.#startTime = now();
+    const isTest = this.type === 'test';
+    if (!this.error && !this.#isSkipped) {
+      this.#fail(parent.#setupError);
+      const setUp = isTest ? parent.#hooksForChildren('beforeEach') : (this.hooks.before ?? NONE);
+      if (setUp.length > 0 && !this.error) this.#fail(await this.runHooks(setUp));
+      if (!this.error) {
+        await this.#body.run(() => this.#perform());
+        this.#fail(this.#body.error);
+      }
+      this.#close();
+      const afterEach = isTest ? parent.#hooksForChildren('afterEach') : NONE;
+      if (afterEach.length > 0) this.#fail(await this.runHooks(afterEach));
+      if (this.hooks.after) this.#fail(await this.runHooks(this.hooks.after));
+    } else await undefined;
+    this.#cancelChildren();
+    this.#conclude();
+    parent.#active--;
+    parent.#startChildren();
+  }
+
+  async #perform() {
+    this.open();
+    if (this.type === 'test') {
+      await this.job.call(this.context);
+      if (this.#ready) await this.#ready;
+      if (this.#setupError) throw this.#setupError.cause;
+    }
+    for (const child of this.children) await child.ended.promise;
+    if (this.plan && !this.#body.isOver) await this.plan.check();
+  }
+
+  #close() {
+    if (this.state === 'done') return;
+    this.state = 'closing';
+    if (this.error && isCancellation(this.error)) this.#abort();
+  }
+
+  #cancelChildren() {
+    if (this.isIdle) return;
+    for (const child of this.waiting.splice(0)) this.#admit(child);
     for (const child of this.children) {
-      if (child.state === 'done') continue;
-      child.stop(CANCELLED, 'cancelledByParent');
-      child.#cancelChildren();
-      child.#conclude();
+      if (child.state !== 'done') child.cancel(verdict(CANCELLED, 'cancelledByParent'));
+    }
+  }
+
+  #applyExpectedFailure() {
+    const { error } = this;
+    if (!this.expectFailure || this.skip) return;
+    if (!error) {
+      this.error = verdict('test was expected to fail but passed', 'expectedFailure');
+      return;
+    }
+    if (isCancellation(error)) return;
+    const rethrow = () => {
+      throw error.cause;
+    };
+    try {
+      /** @type {any} */ (loadBuiltin('gyre:node/assert').default).throws(
+        rethrow,
+        this.expectFailure.match,
+      );
+      this.error = undefined;
+    } catch (mismatch) {
+      this.error = verdict(mismatch, 'testCodeFailure');
     }
   }
 
   #conclude() {
     if (this.state === 'done') return;
-    this.state = 'done';
-    const failed = this.children.filter((child) => child.error && !child.todo).length;
-    if (failed > 0) this.fail(`${failed} subtest${failed > 1 ? 's' : ''} failed`, 'subtestsFailed');
-    if (this.expectFailure && !this.skip) {
-      if (this.error) this.error = undefined;
-      else this.fail('test was expected to fail but passed', 'expectedFailure');
+    if (this.#startTime) this.duration = now() - this.#startTime;
+    try {
+      this.mocks?.reset();
+    } catch (thrown) {
+      this.#fail(toFailure(thrown, 'testCodeFailure'));
     }
-    this.mocks?.reset();
-    this.controller?.abort();
+    this.#applyExpectedFailure();
+    const failed = this.children.filter((child) => child.error && !child.todo).length;
+    if (failed > 0) {
+      this.error ??= verdict(`${failed} subtest${failed > 1 ? 's' : ''} failed`, 'subtestsFailed');
+    }
+    this.state = 'done';
+    this.plan?.close();
+    if (this.#onAbort) this.job.signal?.removeEventListener('abort', this.#onAbort);
+    this.#abort();
+    if (this.parent) this.parent.#unfinished--;
     this.ended.resolve();
+    this.session.noteEnd(this);
   }
 }

@@ -1,59 +1,98 @@
-// Events from a file's process to the runner. They share stdout, which keeps both in order.
+// Events from a file's process to the runner. They share stdout, which keeps both in order: an
+// event is a marker, JSON and a line end.
 
-import { inspect } from 'gyre:internal/inspect/inspect';
-import { isError } from 'gyre:internal/types';
-import { writeOutput } from 'gyre:process/output';
+import { loadBuiltin } from 'gyre:boot/loader';
+import { process } from 'gyre:process/object';
+import { textSink, writeReport } from 'gyre:test_runner/output';
 
-/** Holds the text that marks an event's line. */
-export const MARKER_VARIABLE = 'GYRE_TEST_MARKER';
+/** @typedef {import('gyre:test_runner/report').TestEvent} TestEvent */
 
-/** Errors, NaN and the like have no JSON form. @this {any} @param {string} key */
-function pack(key) {
-  const value = this[key];
-  if (isError(value)) {
-    const { name, message, stack, cause, code } = /** @type {any} */ (value);
-    return { '\0error': { name, message, stack, cause }, ...value, code };
+const VARIABLE = 'GYRE_TEST_RUNNER';
+const values = () => loadBuiltin('gyre:test_runner/wire_values');
+
+/** Read as `node:test` loads, and kept from this process's own children. */
+let runner = process.env[VARIABLE];
+delete process.env[VARIABLE];
+
+/** @param {TestEvent} event */
+function encode({ type, data }) {
+  const { details } = data;
+  if (details?.error) {
+    return {
+      type,
+      data: { ...data, details: { ...details, error: values().pack(details.error) } },
+    };
   }
-  const isOdd =
-    ['bigint', 'symbol', 'function'].includes(typeof value) ||
-    (typeof value === 'number' && !Number.isFinite(value));
-  return isOdd ? inspect(value) : value;
+  return { type, data: type === 'test:log' ? { ...data, data: values().pack(data.data) } : data };
 }
 
-/** @param {string} _key @param {any} value */
-function unpack(_key, value) {
-  if (!value?.['\0error']) return value;
-  const { '\0error': hidden, ...shown } = value;
-  const error = Object.assign(new Error(), shown);
-  for (const [key, inner] of Object.entries(hidden))
-    Object.defineProperty(error, key, { value: inner, writable: true });
-  return error;
+/** @param {string} line @returns {TestEvent} */
+function decode(line) {
+  const event = JSON.parse(line);
+  const { data } = event;
+  if (data.details?.error) data.details.error = values().unpack(data.details.error);
+  if (event.type === 'test:log') data.data = values().unpack(data.data);
+  return event;
 }
 
-/** @param {import('gyre:test_runner/report').TestEvent} event */
-function encode(event) {
-  const error = event.data.details?.error;
-  if (!error) return JSON.stringify(event);
+/** The way to the runner that started this process, if one did. */
+export function takeRunnerSink() {
+  if (!runner) return undefined;
+  const { marker, isDetailed } = JSON.parse(runner);
+  runner = undefined;
+  const format = (/** @type {TestEvent | null} */ event) =>
+    event ? `${marker}${JSON.stringify(encode(event))}\n` : '';
+  return { ...textSink(format, (text) => writeReport(1, text), false), isDetailed };
+}
+
+/** Splits a process's stdout into events and plain text, wherever its chunks end. */
+export class Receiver {
+  #marker = `\x1egyre-test-${process.pid}`;
+  #rest = '';
+  #onEvent;
+  #onText;
+
+  /** @param {(event: TestEvent) => void} onEvent @param {(text: string) => void} onText */
+  constructor(onEvent, onText) {
+    this.#onEvent = onEvent;
+    this.#onText = onText;
+  }
+
+  /** What the process needs in its environment. @param {boolean} isDetailed */
+  variables(isDetailed) {
+    return { [VARIABLE]: JSON.stringify({ marker: this.#marker, isDetailed }) };
+  }
+
+  /** @param {string} chunk */
+  push(chunk) {
+    // A marker is short and an event is a line, so nothing is settled before a line ends.
+    const settled = chunk.lastIndexOf('\n') + 1;
+    if (settled === 0) {
+      this.#rest += chunk;
+      return;
+    }
+    const [text, ...parts] = (this.#rest + chunk.slice(0, settled)).split(this.#marker);
+    this.#rest = chunk.slice(settled);
+    if (text) this.#onText(text);
+    for (const part of parts) {
+      const end = part.indexOf('\n') + 1;
+      const event = tryDecode(part.slice(0, end));
+      if (event) this.#onEvent(event);
+      const after = event ? part.slice(end) : part;
+      if (after) this.#onText(after);
+    }
+  }
+
+  end() {
+    if (this.#rest) this.#onText(this.#rest);
+  }
+}
+
+/** Another writer to the same pipe can cut into a long event. @param {string} line */
+function tryDecode(line) {
   try {
-    return JSON.stringify(event, pack);
+    return decode(line);
   } catch {
-    // What was thrown is circular, or has a getter that throws.
-    error.cause = inspect(error.cause);
-    return JSON.stringify(event, pack);
-  }
-}
-
-/** @param {string} marker @returns {import('gyre:test_runner/report').Sink} */
-export const sinkToRunner = (marker) => (event) => {
-  if (event) writeOutput(1, `${marker}${encode(event)}\n`);
-};
-
-/** @param {string} output @param {string} marker @param {string} file */
-export function* decode(output, marker, file) {
-  for (const [i, part] of output.split(marker).entries()) {
-    const end = i === 0 ? 0 : part.indexOf('\n') + 1;
-    const line = part.slice(0, end);
-    if (line) yield JSON.parse(line, line.startsWith('{"type":"test:fail"') ? unpack : undefined);
-    if (end < part.length) yield { type: 'test:stdout', data: { file, message: part.slice(end) } };
+    return undefined;
   }
 }

@@ -92,6 +92,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "Run N files at a time (default: one for each core)"},
   {"Testing", "test-force-exit", "", kNone, "", kLibrary,
    "Exit when the tests end, whatever is still open"},
+  {"Testing", "test-global-setup", "", kRequired, "FILE", kLibrary,
+   "A module with globalSetup and globalTeardown"},
   {"Testing", "test-isolation", "", kRequired, "process|none", kLibrary,
    "Give each file a process (the default), or not"},
   {"Testing", "test-name-pattern", "", kRequired, "REGEXP", kLibrary,
@@ -108,6 +110,8 @@ constexpr auto kOptions = std::to_array<Option>({
    "Leave out the tests whose names match"},
   {"Testing", "test-timeout", "", kRequired, "MS", kLibrary,
    "Fail a test that runs for longer"},
+  {"Testing", "test-update-snapshots", "", kNone, "", kLibrary,
+   "Write snapshots instead of comparing with them"},
 
   {"Tracing", "trace-loop", "", kOptional, "FILE", kTool,
    "Show each turn, phase, callback and drain: as text on stderr or in FILE.txt, as events for "
@@ -166,6 +170,9 @@ constexpr auto kOptions = std::to_array<Option>({
   {"Compatibility", "experimental-detect-module", "", kNone, "", kLibrary, "Always on"},
   {"Compatibility", "experimental-require-module", "", kNone, "", kLibrary, "Always on"},
   {"Compatibility", "experimental-strip-types", "", kNone, "", kLibrary, "Always on"},
+  {"Compatibility", "experimental-test-isolation", "", kRequired, "MODE", kLibrary,
+   "The same as --test-isolation"},
+  {"Compatibility", "experimental-test-module-mocks", "", kNone, "", kLibrary, "Always on"},
 });
 // clang-format on
 

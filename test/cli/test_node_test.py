@@ -55,3 +55,38 @@ class NodeTest(GyreTest):
                 "--test", option, "--test-skip-pattern=b", "--test-reporter=dot", "a.*"
             )
             self.assertEqual((result.returncode, result.stdout), (0, ".\n"))
+
+    def test_a_failed_root_hook_fails_the_run(self):
+        self.check("test('a'); after(() => { throw new Error('no'); });", 1, "fail 1\n")
+
+    def test_snapshots(self):
+        source = HEAD + "test('a', (t) => t.assert.snapshot({ text: '`${' + process.argv[2] }));"
+        self.write("a.js", source)
+        self.assertIn("Cannot read snapshot file", self.gyre("a.js", "x").stdout)
+        self.assertEqual(self.gyre("--test-update-snapshots", "a.js", "x").returncode, 0)
+        self.assertEqual(self.gyre("a.js", "x").returncode, 0)
+        self.assertEqual(self.gyre("a.js", "y").returncode, 1)
+
+    def test_global_setup_surrounds_the_tests(self):
+        self.write("a.js", HEAD + "test('a', () => console.log('during'));")
+        self.write(
+            "setup.mjs",
+            """export const globalSetup = () => console.log('up');
+            export const globalTeardown = () => console.log('down');""",
+        )
+        for options in ((), ("--test",), ("--test", "--test-isolation=none")):
+            result = self.gyre(*options, "--test-global-setup=setup.mjs", "a.js")
+            self.assertRegex(result.stdout, r"(?s)^up\nduring\n.*down\n")
+
+    def test_a_preloaded_hook_adds_no_second_report(self):
+        self.write("a.js", HEAD + "test('a');")
+        self.write("hook.js", HEAD + "beforeEach(() => console.log('hooked'));")
+        output = self.gyre("--test", "--require=./hook.js", "a.js").stdout
+        self.assertEqual((output.count("hooked"), output.count("duration_ms")), (1, 1))
+
+    def test_timeout_and_forced_exit_end_a_busy_process(self):
+        source = HEAD + "test('a', (t, done) => { setInterval(() => {}, 1000); });"
+        options = ("--test-timeout=1", "--test-force-exit", "--test-reporter=tap")
+        result = self.run_script(source, *options, "--test-reporter-destination=stderr")
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn("# cancelled 1\n", result.stderr)

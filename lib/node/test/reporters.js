@@ -1,16 +1,24 @@
 import stream from 'gyre:node/stream';
-import { FORMATS } from 'gyre:test_runner/reporters';
+import { FORMATS, OPENING } from 'gyre:test_runner/reporters';
 
 /** @param {string} name */
 const generator = (name) =>
   async function* (/** @type {AsyncIterable<any>} */ events) {
     const format = FORMATS[name]();
-    for await (const event of events) yield format(event);
-    yield format(null);
+    const opening = format(OPENING);
+    if (opening) yield opening;
+    for await (const event of events) {
+      const text = format(event);
+      // A TAP result and its details are separate chunks.
+      if (text) yield* text.split(/(?<=\n)(?= +---\n)/);
+    }
+    const closing = format(null);
+    if (closing) yield closing;
   };
 
-/** Works with or without `new`. */
-function spec() {
+/** Gives a stream, with or without `new`; `compose` calls it with the events. @param {any} [events] */
+function spec(events) {
+  if (events?.[Symbol.asyncIterator]) return generator('spec')(events);
   const format = FORMATS.spec();
   return new /** @type {any} */ (stream).Transform({
     writableObjectMode: true,

@@ -1,7 +1,7 @@
 // The JUnit XML report.
 
-import { inspect } from 'gyre:internal/inspect/inspect';
 import os from 'gyre:node/os';
+import { show } from 'gyre:test_runner/failure';
 
 /** XML cannot hold most control characters, even as references. @param {unknown} text */
 const content = (text) =>
@@ -50,7 +50,7 @@ export function junit() {
         `${indent}\t`,
         'failure',
         { type: error.failureType, message: error.message.trim() },
-        `${content(inspect(error, { breakLength: Infinity }))}\n`,
+        `${content(show(error, { breakLength: Infinity }))}\n`,
       );
     const timestamp = new Date(Date.now() - duration_ms).toISOString();
     parent.body += body
@@ -60,7 +60,12 @@ export function junit() {
           { name, time, disabled: 0, errors: 0, ...counts, timestamp, hostname: os.hostname() },
           body,
         )
-      : element(indent, 'testcase', { name, time, classname: parent.name, file: data.file }, notes);
+      : element(
+          indent,
+          'testcase',
+          { name, time, classname: data.classname ?? 'test', file: data.file },
+          notes,
+        );
     return '';
   };
 }

@@ -1,7 +1,7 @@
 // The TAP report, version 13.
 
 import { inspect } from 'gyre:internal/inspect/inspect';
-import { isDate, isError, isObject } from 'gyre:internal/types';
+import { isDate, isObject } from 'gyre:internal/types';
 
 /** @param {unknown} text */
 const oneLine = (text) =>
@@ -19,7 +19,8 @@ function field(indent, key, value, outer = []) {
   if (value === null) return `${indent}${key}: ~\n`;
   if (typeof value === 'string' && value.includes('\n'))
     return block(indent, key, value.split('\n'));
-  if (!isObject(value) || isDate(value)) return `${indent}${key}: ${inspect(value)}\n`;
+  if (!isObject(value) || isDate(value))
+    return `${indent}${key}: ${inspect(value, { breakLength: Infinity })}\n`;
   if (outer.includes(value)) return `${indent}${key}: <Circular>\n`;
   const fields = Object.entries(value).map(([name, inner]) =>
     field(`${indent}  `, name, inner, [...outer, value]),
@@ -28,20 +29,21 @@ function field(indent, key, value, outer = []) {
 }
 
 /** @param {string} indent @param {any} error */
-function errorFields(indent, { failureType, exitCode, signal, message, code, cause }) {
+function errorFields(
+  indent,
+  { failureType, exitCode, signal, message, code, cause, stack: ownStack },
+) {
   /** @type {any} */
-  const thrown = isError(cause) ? cause : {};
-  const { name, expected, actual, operator, stack } = thrown;
+  const thrown = isObject(cause) ? cause : {};
+  const { name, expected, actual, operator, stack = ownStack } = thrown;
   const fields = {
     failureType,
     exitCode,
     signal,
-    error: message,
+    error: thrown.message ?? message,
     code: thrown.code ?? code,
     name: name === 'Error' ? undefined : name,
-    expected,
-    actual,
-    operator,
+    ...('expected' in thrown && 'actual' in thrown && { expected, actual, operator }),
   };
   const frames = String(stack).match(/(?<=^ +at ).*/gm);
   const text = Object.entries(fields)
@@ -74,7 +76,16 @@ function describe({ type, data }) {
   if (type === 'test:start') return `${indent}# Subtest: ${oneLine(data.name)}\n`;
   if (type === 'test:pass' || type === 'test:fail') return result(indent, data);
   if (type === 'test:plan') return `${indent}1..${data.count}\n`;
-  if (type === 'test:diagnostic') return `${indent}# ${oneLine(data.message)}\n`;
+  if (type === 'test:diagnostic' || type === 'test:log')
+    return `${indent}# ${oneLine(data.message)}\n`;
+  if (type === 'test:interrupted') {
+    return data.tests
+      .map(
+        (/** @type {any} */ { name, file, line, column }) =>
+          `# ${oneLine(`Interrupted while running: ${name} at ${file}:${line}:${column}`)}\n`,
+      )
+      .join('');
+  }
   if (type !== 'test:stdout' && type !== 'test:stderr') return '';
   return (String(data.message).match(/.+/g) ?? []).map((line) => `# ${oneLine(line)}\n`).join('');
 }

@@ -1,0 +1,3 @@
+const show = require('./fixtures/show.cjs');
+
+show('--test-reporter=./events.mjs', '--test-force-exit', 'marks.mjs');

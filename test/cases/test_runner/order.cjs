@@ -1,0 +1,3 @@
+const show = require('./fixtures/show.cjs');
+
+show('hooks.cjs');
