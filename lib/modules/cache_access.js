@@ -3,7 +3,15 @@
 import { invalidArgType } from 'gyre:internal/errors';
 import { compileCache, prepareCache } from 'gyre:modules/compile_cache';
 import { kindOf } from 'gyre:modules/files';
-import { canUse, open, recall, remember, save, userId } from 'gyre:native/compile_cache';
+import {
+  canUse,
+  isDisabled,
+  open,
+  recall,
+  remember,
+  save,
+  userId,
+} from 'gyre:native/compile_cache';
 import { FOLDER } from 'gyre:native/module_files';
 import { dirname, resolve } from 'gyre:path/posix';
 import { process } from 'gyre:process/object';
@@ -27,7 +35,7 @@ function variable(name) {
   return typeof value === 'string' ? value : undefined;
 }
 
-const isDisabled = () => variable('NODE_DISABLE_COMPILE_CACHE') !== undefined;
+const isAskedFor = () => chosen !== undefined || Boolean(variable('NODE_COMPILE_CACHE'));
 
 /**
  * A folder of our own, since the one that the user names need not be private.
@@ -58,8 +66,7 @@ function candidates() {
 export function openCache(name) {
   program = name;
   if (isDisabled()) return;
-  const isAskedFor = chosen !== undefined || Boolean(variable('NODE_COMPILE_CACHE'));
-  if (candidates().some((folder) => open(folder, name, isAskedFor))) compileCache.save = save;
+  if (candidates().some((folder) => open(folder, name, isAskedFor()))) compileCache.save = save;
 }
 
 /**
@@ -91,7 +98,7 @@ export function enableCompileCache(options) {
       message: 'Disabled by NODE_DISABLE_COMPILE_CACHE',
     };
   }
-  const wasAskedFor = chosen !== undefined || Boolean(variable('NODE_COMPILE_CACHE'));
+  const wasAskedFor = isAskedFor();
   chosen = (directory && !wasAskedFor ? ownFolderIn(directory) : candidates()).find(canUse);
   if (chosen === undefined) {
     const message = 'Cannot create a cache directory that is private to this user';

@@ -81,6 +81,19 @@ class CompileCacheTest(GyreTest):
         self.write("main.mts", "const word: string = 'other'; console.log(word);")
         self.assertEqual(self.output("main.mts"), "other\n")
 
+    def test_a_workers_modules_are_cached(self):
+        arguments = ("-e", "new worker_threads.Worker('./main.cjs')")
+        self.forge(self.fill(*arguments), b"tulip", b"faked")
+        self.assertEqual(self.output(*arguments), "faked\n")
+
+    def test_a_read_only_cache_is_still_used(self):
+        self.forge(self.fill(), b"tulip", b"faked")
+        self.cache.chmod(0o500)
+        self.addCleanup(self.cache.chmod, 0o700)
+        self.assertEqual(self.output(), "faked\n")
+        self.write("main.cjs", program("other"))
+        self.assertEqual(self.output(), "other\n")
+
     def test_a_short_script_leaves_nothing(self):
         self.write("main.cjs", "console.log(1)")
         self.output()
@@ -224,6 +237,8 @@ class CompileCacheTest(GyreTest):
         self.output("--explore", "main.cjs")
         self.env["NODE_DISABLE_COMPILE_CACHE"] = "1"
         self.output()
+        options = "{ env: { HOME: process.env.HOME } }"
+        self.output("-e", f"new worker_threads.Worker('./main.cjs', {options})")
         source = (
             "const m = require('module'); [m.enableCompileCache().status, m.getCompileCacheDir()]"
         )

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "src/engine/binding.h"
 #include "src/native/compile_cache/cache.h"
 #include "src/native/compile_cache/folder.h"
@@ -8,6 +10,12 @@ namespace gyre {
 namespace {
 
 using String = CompileCache::String;
+
+// As the process started, so that it also binds a worker with variables of its own.
+bool IsDisabled() {
+  static const bool is_disabled = std::getenv("NODE_DISABLE_COMPILE_CACHE") != nullptr;
+  return is_disabled;
+}
 
 std::uint32_t UserId() { return geteuid(); }
 
@@ -34,6 +42,8 @@ void Remember(v8::Isolate* isolate, String name, String source, std::string resu
 
 // The cache is off under --explore, and no script can tell what is in it.
 void DefineCompileCache(Module& module) {
+  module.OnStart([](Runtime& /*runtime*/) { IsDisabled(); });
+  module.Harmless<&IsDisabled>("isDisabled");
   module.Harmless<&UserId>("userId");
   module.Harmless<&CanUse>("canUse");
   module.Harmless<&Open>("open");
