@@ -112,8 +112,11 @@ export class Attempt {
   run(action) {
     const { timeout, signal, hookKind } = this.job;
     if (timeout !== Infinity) {
-      const expire = () =>
+      const expire = () => {
+        // The phase ordering fires an inherited timeout before the parent has acted on its own.
+        if (!hookKind && this.test.parent?.isWindingUp) return;
         this.end(verdict(`test timed out after ${timeout}ms`, 'testTimeoutFailure'));
+      };
       this.#timer = setTimeout(expire, timeout);
     }
     // A test listens to its signal from its declaration on.

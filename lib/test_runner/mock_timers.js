@@ -177,11 +177,35 @@ export class MockTimers {
   }
 
   /** @param {number} delay @param {unknown} [value] @param {{ signal?: AbortSignal }} [options] */
-  async *#repeat(delay, value, options) {
-    for (let due = this.#now + delay; ; due += delay) {
-      if (due > this.#now || options?.signal?.aborted)
-        await this.#sleep(due - this.#now, undefined, options);
-      yield value;
+  async *#repeat(delay, value, options = {}) {
+    const { signal } = options;
+    requireOptionalSignal(options.signal, 'options.signal');
+    let owed = 0;
+    let wake = () => {};
+    const timer = this.#schedule(
+      () => {
+        owed++;
+        wake();
+      },
+      delay ?? 0,
+      true,
+    );
+    const abort = () => {
+      timer.close();
+      wake();
+    };
+    signal?.addEventListener('abort', abort);
+    try {
+      for (;;) {
+        for (; owed > 0; owed--) yield value;
+        if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+        await new Promise((resolve) => {
+          wake = () => resolve(undefined);
+        });
+      }
+    } finally {
+      timer.close();
+      signal?.removeEventListener('abort', abort);
     }
   }
 

@@ -220,6 +220,8 @@ export class Session {
   async #end() {
     if (this.#isEnding) return;
     this.#isEnding = true;
+    // The script's own `beforeExit` listeners go first.
+    await undefined;
     for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
     for (const finalize of this.finalizers) await finalize();
     current = this.#outer;

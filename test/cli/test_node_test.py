@@ -59,6 +59,10 @@ class NodeTest(GyreTest):
     def test_a_failed_root_hook_fails_the_run(self):
         self.check("test('a'); after(() => { throw new Error('no'); });", 1, "fail 1\n")
 
+    def test_a_parent_that_times_out_cancels_its_child(self):
+        source = "test('a', { timeout: 1 }, (t) => t.test('b', (t, done) => {}));"
+        self.check(source, 1, "cancelled 2\n", "did not finish before its parent")
+
     def test_snapshots(self):
         source = HEAD + "test('a', (t) => t.assert.snapshot({ text: '`${' + process.argv[2] }));"
         self.write("a.js", source)

@@ -20,3 +20,9 @@ mock.timers.runAll();
 console.log(signal.aborted);
 mock.reset();
 console.log(object.size, Date.now() > 1e9);
+
+mock.timers.enable();
+const beats = require('node:timers/promises').setInterval(10, 'beat');
+const first = beats.next();
+mock.timers.tick(20);
+Promise.all([first, beats.next(), beats.return()]).then(console.log);
