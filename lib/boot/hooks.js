@@ -6,7 +6,7 @@ import 'gyre:boot/globals';
 import { queueState } from 'gyre:loop/state';
 
 export { loadGlobal } from 'gyre:boot/globals';
-export { start } from 'gyre:boot/start';
+export { start, warmUp } from 'gyre:boot/start';
 export { formatStack } from 'gyre:internal/stack';
 export { drainQueues } from 'gyre:loop/drain';
 export { runImmediates } from 'gyre:loop/immediates';

@@ -22,6 +22,11 @@ export function prepare(description) {
   if (getOption('cpu-prof')) loadBuiltin('gyre:process/cpu_profile').startProfile();
 }
 
+/** For a forked process that waits for its turn. It leaves nothing that a script could notice. */
+export function warmUp() {
+  loadBuiltin('gyre:internal/inspect/inspect').inspect({ list: ['text', 1] });
+}
+
 /**
  * The first crossing, which runs the script.
  * @param {typeof launch | undefined} description A worker gets its own from its parent.

@@ -98,7 +98,7 @@ GyreStarter::GyreStarter(const Launch& launch, std::span<const std::string> flag
       runtime_(StartRuntimeForForks(launch_)) {}
 
 void GyreStarter::Prepare(bool has_spare_core) const {
-  if (has_spare_core) CopyMemoryInFork();
+  if (has_spare_core) WarmUpInFork(runtime_);
   ReseedInFork(runtime_);
 }
 

@@ -14,19 +14,6 @@
 #include "src/image/embedded_library.h"
 
 namespace gyre {
-namespace {
-
-// The heaps and the libraries' data. Larger mappings are reserves that a small script leaves alone.
-constexpr std::size_t kLargestCopied = std::size_t{4} << 20U;
-constexpr int kPopulateWrite =
-    23;  // MADV_POPULATE_WRITE. Linux before 5.14 refuses it, harmlessly.
-
-std::vector<std::span<char>>& MemoryToCopy() {
-  static std::vector<std::span<char>> mappings;
-  return mappings;
-}
-
-}  // namespace
 
 Runtime& StartRuntime(const Launch& launch) {
   InitializeV8(launch.v8_flags);
@@ -48,19 +35,16 @@ Runtime& StartRuntimeForForks(const Launch& launch) {
     std::uintptr_t end = 0;
     const auto [dash, error] = std::from_chars(line.data(), line_end, begin, 16);
     if (error != std::errc()) continue;
-    const std::string_view rights(std::from_chars(dash + 1, line_end, end, 16).ptr, line_end);
+    std::from_chars(dash + 1, line_end, end, 16);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gave the address as text.
-    const std::span mapping(reinterpret_cast<char*>(begin), end - begin);
-    madvise(mapping.data(), mapping.size(), MADV_DOFORK);
-    if (rights.starts_with(" rw-p") && mapping.size() <= kLargestCopied) {
-      MemoryToCopy().push_back(mapping);
-    }
+    madvise(reinterpret_cast<void*>(begin), end - begin, MADV_DOFORK);
   }
   return runtime;
 }
 
-void CopyMemoryInFork() {
-  for (const auto mapping : MemoryToCopy()) madvise(mapping.data(), mapping.size(), kPopulateWrite);
+void WarmUpInFork(Runtime& runtime) {
+  const v8::HandleScope handles(runtime.isolate());
+  runtime.CallHook("warmUp").ToLocalChecked();
 }
 
 void ResumeInFork(Runtime& runtime) {

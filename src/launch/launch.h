@@ -60,8 +60,8 @@ Runtime& StartRuntimeForForks(const Launch& launch);
 void ResumeInFork(Runtime& runtime);
 // Without this, `Math.random` gives every fork the same numbers.
 void ReseedInFork(Runtime& runtime);
-// Takes now the page faults that the script would take. Worth it only with time to spare.
-void CopyMemoryInFork();
+// Does now some work that most scripts would do. Worth it only with time to spare.
+void WarmUpInFork(Runtime& runtime);
 
 // Ends the process with the script's exit code.
 [[noreturn]] void RunScript(Runtime& runtime, Launch launch);

@@ -1,7 +1,9 @@
 // Strings, numbers and property keys, written as source code would have them.
 
 const NEEDS_CARE = /[^ -&(-[\]-~\xa0-\ud7ff\ue000-\uffff]/;
-const ESCAPABLE = /[\p{Cc}\p{Surrogate}\\']/gu;
+// Controls and lone surrogates, as ranges: V8 would look a property up in ICU when this loads.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it is for.
+const ESCAPABLE = /[\0-\x1f\x7f-\x9f\ud800-\udfff\\']/gu;
 const IDENTIFIER = /^[a-zA-Z_]\w*$/;
 
 /** @type {Record<string, string | undefined>} */

@@ -1,17 +1,13 @@
 // How much of a terminal's line a text takes.
 
+import { loadBuiltin } from 'gyre:boot/loader';
 import { requireString } from 'gyre:internal/validate';
-import { isEastAsianWide } from 'gyre:native/unicode';
 
 const INTRODUCER = String.raw`[\x1b\x9b][[\]()#;?]*`;
 const WORD = String.raw`[-a-zA-Z\d/#&.:=?%@~_]`;
 const COMMAND = String.raw`(?:(?:;${WORD}+)*|[a-zA-Z\d]+(?:;${WORD}*)*)(?:\x07|\x1b\\|\x9c)`;
 const CONTROL = String.raw`(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`;
 const ESCAPE_SEQUENCE = new RegExp(`${INTRODUCER}(?:${COMMAND}|${CONTROL})`, 'g');
-
-// The soft hyphen is a format character that terminals do show.
-const ZERO_WIDTH = /(?!\xad)[\p{Cc}\p{Cf}\p{Me}\p{Mn}\p{Emoji_Modifier}]/u;
-const EMOJI = /\p{Emoji_Presentation}/u;
 
 /** @param {string} str */
 export function stripVTControlCharacters(str) {
@@ -28,14 +24,6 @@ function isPrintableAscii(text) {
   return true;
 }
 
-/** @param {string} character One code point. */
-function columnsOf(character) {
-  const codePoint = character.codePointAt(0) ?? 0;
-  if (codePoint < 0x7f) return codePoint < 0x20 ? 0 : 1;
-  if (ZERO_WIDTH.test(character)) return 0;
-  return isEastAsianWide(codePoint) || EMOJI.test(character) ? 2 : 1;
-}
-
 /**
  * @param {string} text
  * @param {boolean} [skipsEscapes]
@@ -43,6 +31,7 @@ function columnsOf(character) {
 export function getStringWidth(text, skipsEscapes = true) {
   if (isPrintableAscii(text)) return text.length;
   const shown = skipsEscapes ? stripVTControlCharacters(text) : text;
+  const { columnsOf } = loadBuiltin('gyre:internal/inspect/columns');
   let width = 0;
   for (const character of shown.normalize()) width += columnsOf(character);
   return width;
