@@ -1,14 +1,14 @@
 // A console's dealings with streams that a script has given it.
 
 import { isStackOverflow } from 'gyre:internal/inspect/inspector';
-import { process } from 'gyre:process/object';
+import { forcedColor } from 'gyre:process/output';
 import { getColorDepth } from 'gyre:tty/colors';
 
 const ignore = () => {};
 
 /** @param {any} stream */
 export function streamHasColors(stream) {
-  if (process.env.FORCE_COLOR !== undefined) return getColorDepth() > 2;
+  if (forcedColor() !== undefined) return getColorDepth() > 2;
   return Boolean(stream?.isTTY) && (stream.getColorDepth?.() ?? Infinity) > 2;
 }
 

@@ -1,7 +1,30 @@
-import { newEnvironment } from 'gyre:native/process';
+import { environmentRevision, newEnvironment } from 'gyre:native/process';
+import { process } from 'gyre:process/object';
 
 /** `structuredClone` teaches this how to be copied. */
 export const environmentPrototype = {};
 
-/** @returns {Record<string, string | undefined>} */
-export const makeEnvironment = () => Object.setPrototypeOf(newEnvironment(), environmentPrototype);
+/** @type {Record<string, string | undefined>} `process.env`, unless the script has replaced that. */
+let environment;
+
+export function makeEnvironment() {
+  environment = Object.setPrototypeOf(newEnvironment(), environmentPrototype);
+  return environment;
+}
+
+/**
+ * For a variable that a hot path reads: the environment is searched only after it has changed.
+ * @param {string} name
+ */
+export function variableReader(name) {
+  let revision = -1;
+  /** @type {string | undefined} */
+  let value;
+  return () => {
+    if (process.env !== environment) return process.env[name];
+    const current = environmentRevision();
+    if (current !== revision) value = environment[name];
+    revision = current;
+    return value;
+  };
+}

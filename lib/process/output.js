@@ -2,13 +2,15 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { isTerminal, writeText } from 'gyre:native/stdio';
+import { variableReader } from 'gyre:process/environment';
 import { exit, hasBegunExit } from 'gyre:process/exit';
-import { process } from 'gyre:process/object';
 
 /** @type {any[]} By descriptor, once the script has touched process.stdout or process.stderr. */
 export const outputStreams = [undefined, undefined, undefined];
 /** @type {(boolean | undefined)[]} */
 const terminals = [undefined, undefined, undefined];
+
+export const forcedColor = variableReader('FORCE_COLOR');
 
 /**
  * Returns once the kernel has the text.
@@ -39,7 +41,7 @@ export function endWithoutReader() {
 export function outputHasColors(fd) {
   const stream = outputStreams[fd];
   terminals[fd] ??= isTerminal(fd);
-  if (process.env.FORCE_COLOR === undefined) {
+  if (forcedColor() === undefined) {
     if (stream !== undefined) return Boolean(stream.isTTY) && (stream.getColorDepth?.() ?? 8) > 2;
     if (!terminals[fd]) return false;
   }

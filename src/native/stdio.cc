@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "src/engine/binding.h"
+#include "src/engine/text.h"
+#include "src/engine/text_scratch.h"
 
 namespace gyre {
 namespace {
@@ -17,8 +19,13 @@ Result<void> WriteBytes(Loop& loop, int fd, Bytes data) {
   return WriteAll(fd, data);
 }
 
-Result<void> WriteText(Loop& loop, int fd, const std::string& text) {
-  return WriteBytes(loop, fd, text);
+Result<void> WriteText(Runtime& runtime, int fd, v8::Local<v8::String> text) {
+  Scratch scratch;
+  const std::size_t capacity = Utf8Capacity(runtime.isolate(), text);
+  char* bytes = scratch.Reserve(capacity);
+  if (bytes == nullptr) return FailAllocation();
+  const std::size_t size = WriteString(runtime.isolate(), text, Encoding::kUtf8, {bytes, capacity});
+  return WriteBytes(runtime.loop(), fd, {bytes, size});
 }
 
 bool IsTerminal(int fd) { return isatty(fd) == 1; }

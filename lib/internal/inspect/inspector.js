@@ -67,8 +67,8 @@ export class Inspector {
   path = [];
   /** @type {Map<object, number> | undefined} The number of each object that a cycle leads to. */
   references;
-  /** @type {number[]} The length of the text made so far, by indent. */
-  spent = [];
+  /** @type {number[] | undefined} The length of the text made so far, by indent. */
+  spent;
   indent = 0;
   /** The level of the object that was opened last. */
   lastLevel = 0;
@@ -89,6 +89,8 @@ export class Inspector {
     this.stylize = options.colors
       ? loadBuiltin('gyre:internal/inspect/colors').stylizeWithColor
       : (options.stylize ?? stylizeNoColor);
+    /** Until a line break may have been made, no text need be flattened to search for one. */
+    this.mayHaveBreaks = this.stylize !== stylizeNoColor;
   }
 
   /**
@@ -97,21 +99,26 @@ export class Inspector {
    * @returns {string}
    */
   show(value, level) {
-    switch (typeof value) {
-      case 'string':
-        return this.showString(value);
-      case 'number':
-        return this.stylize(isSame(value, -0) ? '-0' : this.#numeral(value), 'number');
-      case 'bigint':
-        return this.stylize(`${this.#numeral(value)}n`, 'bigint');
-      case 'object':
-        if (value === null) return this.stylize('null', 'null');
-        return this.#showPlain(value, level) ?? objects().showObject(this, value, level);
-      case 'function':
-        return objects().showObject(this, value, level);
-      default:
-        return this.stylize(String(value), typeof value);
+    if (typeof value === 'string') return this.showString(value);
+    if (typeof value === 'number') {
+      return this.stylize(isSame(value, -0) ? '-0' : this.#numeral(value), 'number');
     }
+    if (typeof value === 'boolean') return this.stylize(value ? 'true' : 'false', 'boolean');
+    if (value === null) return this.stylize('null', 'null');
+    const plain = typeof value === 'object' ? this.#showPlain(value, level) : undefined;
+    return plain ?? this.#showOther(value, level);
+  }
+
+  /**
+   * @param {unknown} value
+   * @param {number} level
+   */
+  #showOther(value, level) {
+    if (value === undefined) return this.stylize('undefined', 'undefined');
+    if (typeof value === 'bigint') return this.stylize(`${this.#numeral(value)}n`, 'bigint');
+    this.mayHaveBreaks = true;
+    if (typeof value === 'symbol') return this.stylize(value.toString(), 'symbol');
+    return objects().showObject(this, /** @type {object} */ (value), level);
   }
 
   /**
@@ -140,13 +147,20 @@ export class Inspector {
     return this.options.numericSeparator ? separateDigits(`${number}`) : `${number}`;
   }
 
+  /** @param {string} text */
+  showString(text) {
+    const isShort = text.length <= SHORT_STRING && text.length <= this.maxStringLength;
+    return isShort ? this.stylize(quote(text), 'string') : this.#showLongString(text);
+  }
+
   /** @param {string} whole */
-  showString(whole) {
+  #showLongString(whole) {
     const excess = whole.length - this.maxStringLength;
     const text = excess > 0 ? whole.slice(0, this.maxStringLength) : whole;
     const note = excess > 0 ? `... ${counted(excess, 'more character')}` : '';
     const isLong = text.length > SHORT_STRING && text.length > this.breakLength - this.indent - 4;
     if (!isLong || this.compact === true) return this.stylize(quote(text), 'string') + note;
+    this.mayHaveBreaks = true;
     const lines = text.split(/(?<=\n)/).map((line) => this.stylize(quote(line), 'string'));
     return lines.join(` +${newline(this.indent + 2)}`) + note;
   }
@@ -193,9 +207,10 @@ export class Inspector {
     this.lastLevel = level;
     let entries;
     try {
-      entries = items === undefined ? [] : items(this, object, level + 1);
+      entries = items === undefined ? new Array(keys.length) : items(this, object, level + 1);
+      const first = items === undefined ? 0 : entries.length;
       for (let i = 0; i < keys.length; i++) {
-        entries.push(this.showProperty(object, keys[i], level + 1, isList));
+        entries[first + i] = this.showProperty(object, keys[i], level + 1, isList);
       }
     } catch (error) {
       if (!isStackOverflow(error)) throw error;
@@ -217,6 +232,7 @@ export class Inspector {
       isList ? object : undefined,
     );
     if (text.length > NOTABLE_LENGTH) {
+      this.spent ??= [];
       this.spent[indent] = (this.spent[indent] ?? 0) + text.length;
       if (this.spent[indent] > TEXT_BUDGET) this.depth = -1;
     }
@@ -295,10 +311,16 @@ export class Inspector {
       this.stylize === stylizeNoColor &&
       typeof key === 'string' &&
       key.length <= MAX_CACHED_KEY_LENGTH;
-    let label = isCached ? labels.get(key) : undefined;
-    if (label !== undefined) return label;
+    return (isCached ? labels.get(key) : undefined) ?? this.#makeLabel(key, isCached);
+  }
+
+  /**
+   * @param {any} key
+   * @param {boolean} isCached
+   */
+  #makeLabel(key, isCached) {
     // Joined, it is one flat string, which is quicker to copy out each time.
-    label = [this.showKey(key), ': '].join('');
+    const label = [this.showKey(key), ': '].join('');
     if (labels.size === MAX_CACHED_LABELS) labels.clear();
     if (isCached) labels.set(key, label);
     return label;

@@ -8,7 +8,7 @@ import { getStringWidth } from 'gyre:internal/inspect/width';
  * @typedef {object} Frame What surrounds the entries.
  * @property {string} lead Text that can stand alone, such as a function's name or an error's stack.
  * @property {string} open Ends with the opening bracket.
- * @property {string} close
+ * @property {string} close A brace or a square bracket.
  */
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches terminal colour codes.
@@ -19,7 +19,6 @@ const GAP = 2;
 const KEY_ALLOWANCE = 10;
 /** A list of no more entries than this is never set in columns. */
 const SHORT_LIST = 6;
-const SPACE = ' ';
 const MAX_COLUMNS = 15;
 /** How much taller than wide a character is. */
 const CHARACTER_ASPECT = 2.5;
@@ -44,7 +43,7 @@ export const indentLines = (text, indent) =>
  */
 function join(parts, glue) {
   let text = parts.length === 0 ? '' : parts[0];
-  for (let i = 1; i < parts.length; i++) text += glue + parts[i];
+  for (let i = 1; i < parts.length; i++) text = text + glue + parts[i];
   return text;
 }
 
@@ -130,6 +129,12 @@ function toRows(inspector, entries, list) {
   return rows;
 }
 
+// The usual brackets need no concatenation.
+/** @param {string} head */
+const withSpaceAfter = (head) => (head === '{' ? '{ ' : head === '[' ? '[ ' : `${head} `);
+/** @param {string} close */
+const withSpaceBefore = (close) => (close === '}' ? ' }' : ' ]');
+
 /**
  * The style of `compact: true`, where brackets share a line with the entries.
  * @param {Inspector} inspector
@@ -166,10 +171,11 @@ export function layOut(inspector, frame, entries, height, list) {
     if (list !== undefined && entries.length > SHORT_LIST) rows = toRows(inspector, entries, list);
     const used = indent + lead.length + open.length + entries.length + KEY_ALLOWANCE;
     if (rows === entries && height < compact && fitsLine(inspector, entries, used)) {
-      const line = head + SPACE + join(entries, ', ') + SPACE + close;
-      if (!line.includes('\n')) return line;
+      const line = withSpaceAfter(head) + join(entries, ', ') + withSpaceBefore(close);
+      if (!inspector.mayHaveBreaks || !line.includes('\n')) return line;
     }
   }
+  inspector.mayHaveBreaks = true;
   const nextLine = newline(indent + 2);
   return `${head}${nextLine}${join(rows, `,${nextLine}`)}${newline(indent)}${close}`;
 }

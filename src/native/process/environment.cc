@@ -121,6 +121,7 @@ void UsePrivateEnvironment(Runtime& runtime, const std::vector<std::vector<std::
 }  // namespace
 
 void DefineEnvironment(Module& module) {
+  module.Harmless<&Variables::Revision>("environmentRevision");
   module.Harmless<&NewEnvironment>("newEnvironment");
   module.Harmless<&UsePrivateEnvironment>("usePrivateEnvironment");
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <mutex>
 #include <string_view>
@@ -15,7 +16,11 @@ std::scoped_lock<std::mutex> LockShared() {
   return std::scoped_lock(mutex);
 }
 
+std::atomic<std::uint32_t> revision = 0;
+
 }  // namespace
+
+std::uint32_t Variables::Revision() { return revision; }
 
 std::optional<std::string> Variables::Get(const std::string& name) const {
   if (own_) {
@@ -30,19 +35,21 @@ std::optional<std::string> Variables::Get(const std::string& name) const {
 void Variables::Set(const std::string& name, const std::string& value) {
   if (own_) {
     if (!name.empty()) (*own_)[name] = value;
-    return;
+  } else {
+    const auto lock = LockShared();
+    setenv(name.c_str(), value.c_str(), 1);
   }
-  const auto lock = LockShared();
-  setenv(name.c_str(), value.c_str(), 1);
+  ++revision;
 }
 
 void Variables::Unset(const std::string& name) {
   if (own_) {
     own_->erase(name);
-    return;
+  } else {
+    const auto lock = LockShared();
+    unsetenv(name.c_str());
   }
-  const auto lock = LockShared();
-  unsetenv(name.c_str());
+  ++revision;
 }
 
 std::vector<std::string> Variables::Names() const {

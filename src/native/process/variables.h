@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,6 +20,9 @@ class Variables {
   void Set(const std::string& name, const std::string& value);
   void Unset(const std::string& name);
   [[nodiscard]] std::vector<std::string> Names() const;
+
+  // Differs from its last value if a variable of any runtime has been set or unset since.
+  static std::uint32_t Revision();
 
  private:
   std::optional<std::map<std::string, std::string>> own_;
