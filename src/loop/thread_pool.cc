@@ -49,6 +49,11 @@ void ThreadPool::Submit(std::unique_ptr<Job> job, JobPort& port) {
   if (must_wake) called_.notify_one();
 }
 
+std::size_t ThreadPool::Backlog() {
+  const Lock lock = LockSoon(mutex_);
+  return queue_.size();
+}
+
 // Sees that some thread will attend to the queue. True if the caller must wake one that sleeps.
 bool ThreadPool::CallThread() {
   if (is_calling_ || (has_standby_ && !HasRoom())) return false;

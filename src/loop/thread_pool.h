@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -28,6 +29,8 @@ class ThreadPool {
   void Submit(std::unique_ptr<Job> job, JobPort& port);
   // Whether a loop's thread can keep a core without taking it from a job.
   [[nodiscard]] bool HasSpareCore() const { return running_ < cores_; }
+  // How many jobs have yet to start.
+  [[nodiscard]] std::size_t Backlog();
 
  private:
   using Lock = std::unique_lock<std::mutex>;
