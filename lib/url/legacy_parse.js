@@ -20,6 +20,8 @@ const LOOKS_LIKE_AUTH = /^\/\/[^@/]+@[^@/]+/;
 const ENDS_HOST = /[ "%';<>\\^`{|}]|$/;
 const UNSAFE = /[\t\n\r "'<>\\^`{|}]/g;
 const FORBIDDEN_IN_IPV6 = /[\0\t\n\r #%/<>?@\\^|]/;
+/** One that IDNA leaves as it is. */
+const CANONICAL_HOSTNAME = /^(?!.*xn--)[a-z0-9.-]+$/;
 const MAX_HOSTNAME_LENGTH = 255;
 
 /** @param {string} text */
@@ -43,6 +45,16 @@ function cut(text, boundary) {
 }
 
 /**
+ * As `cut`, at the first of one character.
+ * @param {string} text
+ * @param {string} mark
+ */
+function cutAt(text, mark) {
+  const index = text.indexOf(mark);
+  return index === -1 ? [text, ''] : [text.slice(0, index), text.slice(index)];
+}
+
+/**
  * Fills in `port` and `hostname` from `host`.
  * @param {Parts} url
  */
@@ -57,6 +69,7 @@ export function splitPort(url) {
  * @param {string} input
  */
 function canonicalHostname(hostname, input) {
+  if (hostname.length <= MAX_HOSTNAME_LENGTH && CANONICAL_HOSTNAME.test(hostname)) return hostname;
   const isIpv6 = isBracketed(hostname);
   if (!isIpv6 && hostname.includes(':')) throw invalidArgValue('url', 'Invalid port in url', input);
   if (hostname === '' || hostname.length > MAX_HOSTNAME_LENGTH) return '';
@@ -85,7 +98,7 @@ function readAuthority(url, text, input) {
   const hostname = canonicalHostname(url.hostname ?? '', input);
   url.host = url.port ? `${hostname}:${url.port}` : hostname;
   const rest = excess + path;
-  const isIpv6 = isBracketed(host.replace(/:\d*$/, ''));
+  const isIpv6 = host[0] === '[' && isBracketed(host.replace(/:\d*$/, ''));
   url.hostname = isIpv6 ? hostname.slice(1, -1) : hostname;
   return isIpv6 && rest[0] !== '/' ? `/${rest}` : rest;
 }
@@ -96,8 +109,8 @@ function readAuthority(url, text, input) {
  * @param {unknown} parsesQuery
  */
 function readPath(url, text, parsesQuery) {
-  const [path, hash] = cut(text, /#|$/);
-  const [pathname, search] = cut(path, /\?|$/);
+  const [path, hash] = cutAt(text, '#');
+  const [pathname, search] = cutAt(path, '?');
   if (hash !== '') url.hash = hash;
   if (search !== '') {
     url.search = search;
@@ -107,7 +120,7 @@ function readPath(url, text, parsesQuery) {
     url.query = Object.create(null);
   }
   if (pathname !== '') url.pathname = pathname;
-  if (isSlashed(url.protocol) && url.hostname && !url.pathname) url.pathname = '/';
+  if (!url.pathname && url.hostname && isSlashed(url.protocol)) url.pathname = '/';
   if (url.pathname || url.search) url.path = (url.pathname ?? '') + (url.search ?? '');
 }
 
@@ -119,8 +132,11 @@ function readPath(url, text, parsesQuery) {
  * @param {unknown} slashesDenoteHost
  */
 export function parseInto(url, input, parsesQuery, slashesDenoteHost) {
-  const [head, tail] = cut(trim(input), /[?#]|$/);
-  let rest = head.replaceAll('\\', '/') + tail;
+  let rest = trim(input);
+  if (rest.includes('\\')) {
+    const [head, tail] = cut(rest, /[?#]|$/);
+    rest = head.replaceAll('\\', '/') + tail;
+  }
   if (!slashesDenoteHost && PLAIN_PATH.test(rest)) {
     readPath(url, rest, parsesQuery);
     return rest;

@@ -14,20 +14,24 @@ namespace {
 using Url = std::unique_ptr<void, decltype([](ada_url url) { ada_free(url); })>;
 using Href = std::optional<v8::MaybeLocal<v8::String>>;
 
-// Empty for an invalid URL. Otherwise `offsets` receives an `ada_url_components`.
-Href Export(v8::Isolate* isolate, const Url& url, MutableBytes offsets) {
+// Empty for an invalid URL. Otherwise `offsets` receives an `ada_url_components`. Most URLs come in
+// canonical form, and then `given`, whose bytes are `input`, needs no copy.
+Href Export(v8::Isolate* isolate, const Url& url, MutableBytes offsets, std::string_view input = {},
+            v8::Local<v8::String> given = {}) {
   if (!ada_is_valid(url.get())) return std::nullopt;
   std::copy_n(reinterpret_cast<const char*>(ada_get_components(url.get())),
               std::min(offsets.size(), sizeof(ada_url_components)), offsets.data());
   const ada_string href = ada_get_href(url.get());
-  return BytesToString(isolate, {href.data, href.length}, Encoding::kLatin1);
+  const std::string_view bytes(href.data, href.length);
+  return bytes == input ? given : BytesToString(isolate, bytes, Encoding::kLatin1);
 }
 
-Href Parse(v8::Isolate* isolate, const std::string& input, const std::optional<std::string>& base,
+Href Parse(v8::Isolate* isolate, v8::Local<v8::String> text, const std::optional<std::string>& base,
            MutableBytes offsets) {
+  const std::string input = ToUtf8(isolate, text);
   const Url url(base ? ada_parse_with_base(input.data(), input.size(), base->data(), base->size())
                      : ada_parse(input.data(), input.size()));
-  return Export(isolate, url, offsets);
+  return Export(isolate, url, offsets, input, text);
 }
 
 bool CanParse(const std::string& input, const std::optional<std::string>& base) {
