@@ -3,6 +3,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { asyncIteratorPrototype } from 'gyre:internal/async_iterator';
 import { AbortError, invalidArgType } from 'gyre:internal/errors';
+import { Queue } from 'gyre:internal/queue';
 import { requireInteger, requireObject, requireOptionalSignal } from 'gyre:internal/validate';
 
 /** @typedef {(...args: any[]) => void} Listener */
@@ -89,33 +90,6 @@ export async function once(emitter, name, options = {}) {
 }
 
 /**
- * `Array.prototype.shift` takes time in proportion to the length of a long array.
- * @template T
- */
-class Queue {
-  /** @type {T[]} */
-  #incoming = [];
-  /** @type {T[]} Reversed. */
-  #outgoing = [];
-
-  get size() {
-    return this.#incoming.length + this.#outgoing.length;
-  }
-
-  /** @param {T} item */
-  push(item) {
-    this.#incoming.push(item);
-  }
-
-  shift() {
-    if (this.#outgoing.length === 0) {
-      [this.#outgoing, this.#incoming] = [this.#incoming.reverse(), this.#outgoing];
-    }
-    return /** @type {T} */ (this.#outgoing.pop());
-  }
-}
-
-/**
  * @param {any} emitter
  * @param {EventName} name
  * @param {Record<string, any>} [options]
@@ -142,24 +116,24 @@ export function on(emitter, name, options = {}) {
     subscriptions.end();
     isClosed = true;
     const result = { value: undefined, done: true };
-    while (readers.size > 0) readers.shift().resolve(result);
+    while (readers.length > 0) readers.shift()?.resolve(result);
     return Promise.resolve(result);
   }
 
   /** @param {unknown} error */
   function fail(error) {
-    if (readers.size > 0) readers.shift().reject(error);
+    if (readers.length > 0) readers.shift()?.reject(error);
     else failures[0] = error;
     close();
   }
 
   subscriptions.add(emitter, name, (...value) => {
-    if (readers.size > 0) {
-      readers.shift().resolve({ value, done: false });
+    if (readers.length > 0) {
+      readers.shift()?.resolve({ value, done: false });
       return;
     }
     events.push(value);
-    if (isPaused || events.size <= high) return;
+    if (isPaused || events.length <= high) return;
     isPaused = true;
     emitter.pause();
   });
@@ -168,9 +142,9 @@ export function on(emitter, name, options = {}) {
 
   const iterator = {
     next() {
-      if (events.size > 0) {
+      if (events.length > 0) {
         const value = events.shift();
-        if (isPaused && !isClosed && events.size < low) {
+        if (isPaused && !isClosed && events.length < low) {
           isPaused = false;
           emitter.resume();
         }

@@ -1,7 +1,7 @@
 // What web-streams-polyfill gets from gyre (third_party/npm/web_streams.mjs).
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { queueMicrotask } from 'gyre:loop/microtasks';
+import { Queue } from 'gyre:internal/queue';
 
 /** @type {Record<string, symbol>} The keys of a stream's fields, which the library fills in. */
 export const slots = {};
@@ -38,7 +38,9 @@ const withNodeCode = (Base) => (/** @type {string} */ message) =>
 export default {
   TypeError: withNodeCode(TypeError),
   RangeError: withNodeCode(RangeError),
-  queueMicrotask,
+  // The library's callbacks never throw, so a bare reaction does for them.
+  queueMicrotask: Promise.prototype.then.bind(Promise.resolve()),
+  Queue,
   slots,
   noteEnd,
   /** @param {any} view */
