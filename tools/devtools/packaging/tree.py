@@ -51,8 +51,7 @@ def staged(libraries_from_bin: str = f"../{LIBRARIES}") -> Iterator[Path]:
         map_on_all_cores(lambda each: copy_library(each, tree / LIBRARIES / each.name), libraries)
         write_manual(built, tree)
         copy_licences(libraries, tree / DOCS)
-        for page in filter(Path.is_file, (ROOT / "docs").iterdir()):
-            shutil.copyfile(page, tree / DOCS / page.name)
+        shutil.copytree(ROOT / "docs", tree / DOCS, dirs_exist_ok=True)
         shutil.copyfile(ROOT / "packaging" / "gyre.d.ts", tree / DATA / "gyre.d.ts")
         for path in (tree, *tree.rglob("*")):
             path.chmod(0o755 if path.is_dir() or path == tree / PROGRAM else 0o644)

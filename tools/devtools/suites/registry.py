@@ -7,6 +7,7 @@ from functools import partial
 from devtools.suites.cases import run_cases
 from devtools.suites.cli import run_cli_tests
 from devtools.suites.differential import run_differential
+from devtools.suites.docs import run_docs_tests
 from devtools.suites.independence import check_independence
 from devtools.suites.package import run_package_tests
 from devtools.suites.page import run_page_tests
@@ -26,12 +27,13 @@ class Suite:
 
 SUITES = {
     "format": Suite(check_format, "clang-format, gn format, Biome and Ruff"),
-    "lint": Suite(check_lint, "gn check, Biome and Ruff"),
+    "lint": Suite(check_lint, "gn check, Biome, Ruff and unused code"),
     "types": Suite(check_types, "tsc and mypy"),
     "no-node": Suite(check_independence, "gyre uses V8 and nothing of Node"),
     "unit": Suite(partial(run_unit_tests, "release"), "test/unit, on GoogleTest"),
     "cases": Suite(partial(run_cases, "release"), "scripts with expected files, by --conform"),
     "cli": Suite(partial(run_cli_tests, "release"), "test/cli, which runs gyre as a user does"),
+    "docs": Suite(run_docs_tests, "test/docs: the manual's examples, links, options and paths"),
     "package": Suite(run_package_tests, "test/package: what tools/install and tools/package give"),
     "differential": Suite(run_differential, "generated programs, beside Node and a model"),
     "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),

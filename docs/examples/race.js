@@ -1,0 +1,2 @@
+setTimeout(() => console.log('timeout'));
+setImmediate(() => console.log('immediate'));
