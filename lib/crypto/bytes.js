@@ -7,7 +7,7 @@ import { keyContents } from 'gyre:internal/key_objects';
 import { isAnyArrayBuffer, isArrayBufferView } from 'gyre:internal/types';
 import { decode, encode, write } from 'gyre:native/buffer';
 
-export const VIEWS = ['Buffer', 'TypedArray', 'DataView'];
+const VIEWS = ['Buffer', 'TypedArray', 'DataView'];
 const SOURCES = ['string', 'ArrayBuffer', ...VIEWS];
 export const KEY_SOURCES = [...SOURCES, 'KeyObject', 'CryptoKey'];
 

@@ -50,7 +50,7 @@ export function codedErrorToString() {
  * @param {readonly string[]} words
  * @param {string} [conjunction]
  */
-export function listWords(words, conjunction = 'or') {
+function listWords(words, conjunction = 'or') {
   if (words.length <= 2) return words.join(` ${conjunction} `);
   return `${words.slice(0, -1).join(', ')}, ${conjunction} ${words.at(-1)}`;
 }

@@ -23,7 +23,7 @@ function takeLock(lockPath) {
   return undefined;
 }
 
-export class HistoryFile {
+class HistoryFile {
   #path;
   #size;
   /** @type {string[]} Entries that met a held lock wait here for the next write. */

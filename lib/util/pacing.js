@@ -8,7 +8,7 @@ import { clearTimeout, setTimeout } from 'gyre:loop/timers';
 /** @typedef {PromiseWithResolvers<unknown> & { args: unknown[] }} Call */
 
 /** @param {unknown} cause */
-export const abortError = (cause) =>
+const abortError = (cause) =>
   new AbortError(undefined, cause === undefined ? undefined : { cause });
 
 export class Pacer {

@@ -8,6 +8,7 @@ from devtools.deps import install_npm
 from devtools.paths import ROOT, TOOLCHAIN
 from devtools.sources import find_sources
 from devtools.suites.tally import Tally, check
+from devtools.suites.unused import check_unused
 
 CPP = (".cc", ".h")
 GN = (".gn", ".gni")
@@ -42,6 +43,7 @@ def check_lint() -> Tally:
         check("biome lint", biome("lint"))
         + check("gn check", [GN_PROGRAM, "check", configure("release")])
         + check("ruff check", [RUFF, "check"])
+        + check_unused()
     )
 
 
