@@ -5,10 +5,9 @@ import re
 import subprocess
 from functools import cache
 
+from devtools.sources import find_sources
 from harness import GYRE, ROOT
 from pages import Page
-
-from devtools.sources import find_sources
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z0-9-]*(?![\w*-])")
 PROGRAM = re.compile(r"(?:^|\s)(?:out/\w+/)?(gyre|tools/[a-z]+)(?=\s)")

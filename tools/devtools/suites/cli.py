@@ -13,7 +13,8 @@ from devtools.suites.tally import Tally, fail
 
 def run_unittest_file(gyre: Path, file: Path) -> Tally:
     command = [sys.executable, "-B", "-m", "unittest", file.stem]
-    run = run_tests(command, {"GYRE": str(gyre), "PYTHONPATH": f"{file.parent}:{ROOT}/tools"})
+    path = f"{file.parent}:{ROOT}/test/cli:{ROOT}/tools"
+    run = run_tests(command, {"GYRE": str(gyre), "PYTHONPATH": path})
 
     def count(pattern: str) -> int:
         return int(["0", *re.findall(pattern, run.stdout, re.MULTILINE)][-1])
