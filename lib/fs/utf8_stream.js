@@ -17,6 +17,8 @@ import path from 'gyre:node/path';
 const HIGH_WATER_MARK = 16 * 1024;
 /** Milliseconds before a descriptor that was busy is tried again. */
 const RETRY_DELAY = 100;
+/** The failures of a last sync that mean lost data, and not just a file that cannot sync. */
+const LOSSES = ['EIO', 'ENOSPC', 'EDQUOT'];
 const STDERR = 2;
 
 const ignore = () => {};
@@ -286,8 +288,12 @@ export class Utf8Stream extends Base {
    */
   #afterWrite(data, error, count) {
     this.#backlog.settle(data, count);
+    try {
+      if (!error && this.#settings.fsync) this.#fs.fsyncSync(this.#fd);
+    } catch (failure) {
+      error = failure;
+    }
     if (!error) {
-      if (this.#settings.fsync) this.#fs.fsyncSync(this.#fd);
       this.#wantsDrain = true;
       this.emit('write', count);
     } else if (this.#mayRetry(error, data)) {
@@ -327,7 +333,12 @@ export class Utf8Stream extends Base {
     };
     if (fd < 0) return nextTick(report);
     const isStandard = fd > 0 && fd <= STDERR;
-    const close = () => (isStandard ? nextTick(report) : this.#fs.close(fd, report));
+    /** @param {any} [syncError] */
+    const close = (syncError) => {
+      const loss = LOSSES.includes(syncError?.code) ? syncError : undefined;
+      if (isStandard) nextTick(report, loss);
+      else this.#fs.close(fd, (/** @type {any} */ error) => report(loss ?? error));
+    };
     if (this.#settings.fsync) close();
     else this.#fs.fsync(fd, close);
   }

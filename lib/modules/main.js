@@ -3,7 +3,7 @@
 import { getOption, getOptions, launch } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
 import { getBuiltinModule } from 'gyre:modules/builtin_modules';
-import { Module, moduleAt, startup } from 'gyre:modules/commonjs/module';
+import { Module, moduleHere, startup } from 'gyre:modules/commonjs/module';
 import { extensionPoints } from 'gyre:modules/extension_points';
 import { declaredFormat } from 'gyre:modules/formats';
 import { packageAround } from 'gyre:modules/packages';
@@ -51,7 +51,7 @@ function wantsRepl() {
 /** @param {string[]} requests */
 function preload(requests) {
   if (requests.length === 0) return;
-  const asker = moduleAt(resolve('[preload]'), 'internal/preload');
+  const asker = moduleHere('[preload]', 'internal/preload');
   startup.isPreloading = true;
   for (const request of requests) asker.require(request);
   startup.isPreloading = false;

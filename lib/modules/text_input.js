@@ -5,11 +5,10 @@ import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidArgValue } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
 import { BUILTIN_IDS, requireBuiltin } from 'gyre:modules/builtin_modules';
-import { makeRequire, moduleAt } from 'gyre:modules/commonjs/module';
+import { makeRequire, moduleHere } from 'gyre:modules/commonjs/module';
 import { withoutTypes } from 'gyre:modules/formats';
 import { readStandardInput } from 'gyre:native/module_files';
 import { compileCommonJs, runClassicScript } from 'gyre:native/scripts';
-import { resolve } from 'gyre:path/posix';
 import { process } from 'gyre:process/object';
 
 const INPUT_TYPES = ['commonjs', 'module', 'commonjs-typescript', 'module-typescript'];
@@ -87,7 +86,7 @@ export function defineBuiltinGlobals(global) {
  * @param {string} name
  */
 function runScript(source, name) {
-  const module = moduleAt(resolve(name), name);
+  const module = moduleHere(name);
   const require = makeRequire(module);
   const { exports } = module;
   Object.assign(globalThis, { module, exports, require, __filename: name, __dirname: '.' });

@@ -3,15 +3,47 @@
 import { invalidArgValue } from 'gyre:internal/errors';
 
 const MAX_EXPANSIONS = 100_000;
+const MAX_EXPANDED_LENGTH = 2 ** 24;
+const MAX_NESTING = 64;
 const SEQUENCE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.(-?\d+))?$/i;
 
 /**
- * @param {number} count
+ * @param {number} amount
+ * @param {number} most
+ * @param {string} what
  * @param {string} pattern
  */
-function requireFew(count, pattern) {
-  if (count <= MAX_EXPANSIONS) return;
-  throw invalidArgValue('pattern', pattern, `must expand to at most ${MAX_EXPANSIONS} patterns`);
+export function requireAtMost(amount, most, what, pattern) {
+  if (amount > most) throw invalidArgValue('pattern', pattern, `must have at most ${most} ${what}`);
+}
+
+/**
+ * @param {number} count
+ * @param {number} characters In all of them.
+ * @param {string} pattern
+ */
+function requireFew(count, characters, pattern) {
+  requireAtMost(count, MAX_EXPANSIONS, 'expansions', pattern);
+  requireAtMost(characters, MAX_EXPANDED_LENGTH, 'characters once expanded', pattern);
+}
+
+/** @param {string[]} texts */
+const lengthOf = (texts) => texts.reduce((sum, text) => sum + text.length, 0);
+
+/**
+ * @param {string[]} items
+ * @param {string} pattern
+ */
+function expandEach(items, pattern) {
+  let count = 0;
+  let characters = 0;
+  return items.flatMap((item) => {
+    const choices = expandBraces(item);
+    count += choices.length;
+    characters += lengthOf(choices);
+    requireFew(count, characters, pattern);
+    return choices;
+  });
 }
 
 /** @param {string} body What is between the braces. */
@@ -22,10 +54,10 @@ function expandSequence(body) {
   const last = highLetter ? highLetter.charCodeAt(0) : Number(high);
   const step = (Math.abs(Number(stride)) || 1) * (last < first ? -1 : 1);
   const length = Math.floor((last - first) / step) + 1;
-  requireFew(length, `{${body}}`);
+  const width = low && /(?:^|\.)-?0\d/.test(body) ? Math.max(low.length, high.length) : 0;
+  requireFew(length, length * width, `{${body}}`);
   const values = Array.from({ length }, (_, i) => first + i * step);
   if (lowLetter) return values.map((code) => String.fromCharCode(code));
-  const width = /(?:^|\.)-?0\d/.test(body) ? Math.max(low.length, high.length) : 0;
   return values.map((value) =>
     value < 0 ? `-${`${-value}`.padStart(width - 1, '0')}` : `${value}`.padStart(width, '0'),
   );
@@ -48,6 +80,7 @@ export function splitList(text, open, [opener, separator, closer]) {
       start = i + 1;
     } else if (character === opener || character === closer) {
       depth += character === opener ? 1 : -1;
+      requireAtMost(depth + 1, MAX_NESTING, 'levels of brackets', text);
     }
   }
   return undefined;
@@ -64,13 +97,16 @@ export function expandBraces(pattern) {
     const list = pattern[open - 1] === '$' ? undefined : splitList(pattern, open, '{,}');
     if (list === undefined) continue;
     const { items, end } = list;
-    const choices = items.length > 1 ? items.flatMap(expandBraces) : expandSequence(items[0]);
+    const choices = items.length > 1 ? expandEach(items, pattern) : expandSequence(items[0]);
     if (choices === undefined) continue;
-    requireFew(heads.length * choices.length, pattern);
+    const count = heads.length * choices.length;
+    const shared = lengthOf(heads) * choices.length + lengthOf(choices) * heads.length;
     const text = pattern.slice(done, open);
+    requireFew(count, shared + count * text.length, pattern);
     heads = heads.flatMap((head) => choices.map((choice) => head + text + choice));
     done = end;
     open = end - 1;
   }
+  requireFew(heads.length, lengthOf(heads) + heads.length * (pattern.length - done), pattern);
   return heads.map((head) => head + pattern.slice(done));
 }

@@ -1,8 +1,10 @@
 // Glob patterns. A backslash in one is a separator, as in Node; `[*]` is a literal star.
 
 import { requireString } from 'gyre:internal/validate';
-import { expandBraces } from 'gyre:path/braces';
+import { expandBraces, requireAtMost } from 'gyre:path/braces';
 import { compileSegment } from 'gyre:path/wildcards';
+
+const MAX_LENGTH = 2 ** 16;
 
 /** `**`: any number of segments that are not hidden. */
 export const GLOBSTAR = Symbol('**');
@@ -32,6 +34,7 @@ function splitSegments(path) {
  * @returns {Segment[][]}
  */
 export function parseGlob(pattern) {
+  requireAtMost(pattern.length, MAX_LENGTH, 'characters', pattern);
   return [...new Set(expandBraces(pattern.replaceAll('\\', '/')))].map((expansion) =>
     splitSegments(expansion).map((segment) =>
       segment === '**' ? GLOBSTAR : compileSegment(segment),

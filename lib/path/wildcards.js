@@ -1,6 +1,6 @@
 // The wildcards within one segment of a glob: `*`, `?`, `[a-z]` and lists such as `+(a|b)`.
 
-import { splitList } from 'gyre:path/braces';
+import { requireAtMost, splitList } from 'gyre:path/braces';
 
 /** @type {Record<string, string | undefined>} */
 const NAMED_CLASSES = {
@@ -23,6 +23,9 @@ const NAMED_CLASSES = {
 // A `]` that comes first is a member.
 const CLASS = /\[(?=([!^]?))\1((?:\[:[a-z]+:\]|.)(?:\[:[a-z]+:\]|[^\]])*)\]/suy;
 const MEMBER = /\[:([a-z]+):\]|(.)-(.)|./gsu;
+const MAX_LENGTH = 4096;
+/** Each one doubles the size of the regular expression. */
+const MAX_NEGATIONS = 6;
 const HAS_WILDCARD = /[*?[]|[+@!]\(/;
 /** Only a dot that is written out matches the one that hides a file. */
 const NOT_HIDDEN = '(?!^\\.)';
@@ -54,6 +57,7 @@ function translateList(operator, items, after) {
  */
 function translate(glob, after) {
   let source = '';
+  let afterStar = -1;
   for (let i = 0; i < glob.length; i++) {
     const character = glob[i];
     const list =
@@ -69,7 +73,14 @@ function translate(glob, after) {
       source += `${guard}[${negation ? '^' : ''}${translateMembers(members)}]`;
       i += whole.length - 1;
     } else if (character === '*') {
-      if (!source.endsWith(`${NOT_HIDDEN}.*`)) source += `${NOT_HIDDEN}.*`;
+      if (afterStar === source.length) continue;
+      if (afterStar !== -1) {
+        // Between two stars the first place that fits is as good as any, so no other is tried.
+        const between = source.slice(afterStar);
+        source = `${source.slice(0, afterStar - '.*'.length)}(?:(?!${between}).)*${between}`;
+      }
+      source += `${NOT_HIDDEN}.*`;
+      afterStar = source.length;
     } else if (character === '?') {
       source += `${NOT_HIDDEN}.`;
     } else {
@@ -85,5 +96,7 @@ function translate(glob, after) {
  */
 export function compileSegment(segment) {
   if (!HAS_WILDCARD.test(segment)) return segment;
+  requireAtMost(segment.length, MAX_LENGTH, 'characters in a segment with wildcards', segment);
+  requireAtMost(segment.split('!(').length - 1, MAX_NEGATIONS, 'negations in a segment', segment);
   return new RegExp(`^(?!\\.{0,2}$)${translate(segment, '')}$`, 'su');
 }

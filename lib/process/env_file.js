@@ -11,7 +11,7 @@ import { writeOutput } from 'gyre:process/output';
 const USAGE_EXIT_CODE = 9;
 
 /** A quoted value may span lines. An unquoted one ends at a comment. */
-const ASSIGNMENT = /^([^=\n#]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*)).*/gm;
+const ASSIGNMENT = /(?<![^\n])([^=\n#]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\n]*))[^\n]*/g;
 
 /**
  * @param {unknown} content

@@ -1,11 +1,10 @@
 // The globals that a REPL gives its input.
 
 import { defineLazy, defineProperty, defineValues } from 'gyre:internal/properties';
-import { makeRequire, moduleAt } from 'gyre:modules/commonjs/module';
+import { makeRequire, moduleHere } from 'gyre:modules/commonjs/module';
 import { defineBuiltinGlobals } from 'gyre:modules/text_input';
 import console from 'gyre:node/console';
 import vm from 'gyre:node/vm';
-import { resolve } from 'gyre:path/posix';
 
 /** @param {NodeJS.WritableStream} output */
 function createSeparateContext(output) {
@@ -25,7 +24,7 @@ function createSeparateContext(output) {
  */
 export function createReplContext(useGlobal, output) {
   const context = useGlobal ? globalThis : createSeparateContext(output);
-  const module = moduleAt(resolve('<repl>'), '<repl>');
+  const module = moduleHere('<repl>');
   defineValues(context, { module, require: makeRequire(module) });
   defineBuiltinGlobals(context);
   return context;

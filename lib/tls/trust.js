@@ -61,7 +61,9 @@ function readOrWarn(path, read) {
   try {
     return read(path);
   } catch (error) {
-    const { message } = /** @type {Error} */ (error);
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    // The lists are kept, so a passing shortage must not leave them empty for good.
+    if (code === 'EMFILE' || code === 'ENFILE' || code === 'ENOMEM') throw error;
     emitWarning(`Ignoring certs from \`${path}\`, load failed: ${message}`);
     return [];
   }

@@ -90,9 +90,14 @@ Result<void> WriteAll(int fd, Bytes data) {
 }
 
 Result<void> WriteFile(const Path& path, Bytes data) {
-  return OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC).and_then([&](const UniqueFd& file) {
-    return WriteAll(file.get(), data);
-  });
+  Result<UniqueFd> file = OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC);
+  if (!file) return Failure(file.error());
+  if (const Result<void> written = WriteAll(file->get(), data); !written) {
+    return FailSystem(written.error().uv_code, {.syscall = "write", .path = path.bytes});
+  }
+  // A network file system can put off a write's error until now.
+  if (close(file->Release()) == 0 || errno == EINTR) return {};
+  return FailSystem(-errno, {.syscall = "close", .path = path.bytes});
 }
 
 }  // namespace gyre

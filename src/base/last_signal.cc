@@ -13,6 +13,8 @@
 #include <thread>
 #include <utility>
 
+#include "src/base/thread.h"
+
 namespace gyre {
 namespace {
 
@@ -43,15 +45,15 @@ void Catch(int number) {
 }  // namespace
 
 void CatchLastSignal(std::function<void()> on_signal) {
-  is_catching = true;
   sem_init(&arrival, 0, 0);
-  for (const int number : kSignals) Catch(number);
-  std::thread([on_signal = std::move(on_signal)] {
+  // With no thread to be had, the signals keep their default action.
+  is_catching = TryDetachedThread([on_signal = std::move(on_signal)] {
     TEMP_FAILURE_RETRY(sem_wait(&arrival));
-    std::thread(on_signal).detach();
-    std::this_thread::sleep_for(kPatience);
+    if (TryDetachedThread(on_signal)) std::this_thread::sleep_for(kPatience);
     YieldToLastSignal();
-  }).detach();
+  });
+  if (!is_catching) return;
+  for (const int number : kSignals) Catch(number);
 }
 
 void SetRescue(void (*save)()) {
@@ -76,6 +78,7 @@ void RescueFromOwnSignal(int number) {
 }
 
 void ReclaimSignals() {
+  if (!is_catching) return;
   for (const int number : kSignals) {
     struct sigaction current{};
     if (sigaction(number, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) Catch(number);

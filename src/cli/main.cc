@@ -2,11 +2,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
 #include "src/base/file.h"
+#include "src/base/print_result.h"
 #include "src/base/version.h"
 #include "src/cli/command_line.h"
 #include "src/cli/conform_command.h"
@@ -38,7 +43,15 @@ void PrepareProcess() {
   }
 }
 
-int Print(const std::string& text) { return WriteAll(STDOUT_FILENO, text) ? 0 : 1; }
+// libuv aborts if it cannot have those that it needs to start.
+bool HasDescriptorsForLoop() {
+  constexpr std::size_t kNeeded = 7;
+  std::array<UniqueFd, kNeeded> trials;
+  for (UniqueFd& trial : trials) trial = UniqueFd(dup(STDERR_FILENO));
+  return trials.back().get() >= 0 || errno != EMFILE;
+}
+
+int Print(const std::string& text) { return PrintResult(text) ? 0 : 1; }
 
 UsageResult<int> Dispatch(const CommandLine& line) {
   if (line.Has("help")) return Print(CommandLine::Help());
@@ -74,6 +87,10 @@ UsageResult<int> Dispatch(const CommandLine& line) {
 
 int main(int argc, char** argv) {
   gyre::PrepareProcess();
+  if (!gyre::HasDescriptorsForLoop()) {
+    (void)std::fputs("gyre: cannot start: too many open files (see ulimit -n)\n", stderr);
+    return EXIT_FAILURE;
+  }
   argv = uv_setup_args(argc, argv);
   const std::vector<std::string> words(argv, argv + argc);
   const auto status = gyre::CommandLine::Parse(words).and_then(gyre::Dispatch);

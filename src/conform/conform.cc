@@ -8,6 +8,7 @@
 
 #include "src/base/file.h"
 #include "src/base/quote.h"
+#include "src/base/replace_file.h"
 #include "src/conform/agreement.h"
 #include "src/conform/files.h"
 #include "src/conform/known_failures.h"

@@ -8,7 +8,6 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <utility>
@@ -146,18 +145,6 @@ std::string_view Trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
-Result<void> ReplaceFile(const std::string& file, std::string_view content) {
-  const std::string target = RealPath(file).value_or(file);  // A link stays a link.
-  const std::string draft = target + "." + std::to_string(getpid()) + ".tmp";
-  Result<void> done = WriteFile({draft}, content);
-  if (struct stat old{}; stat(target.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode);
-  if (done && std::rename(draft.c_str(), target.c_str()) != 0) {
-    done = FailSystem(-errno, {.syscall = "rename", .path = draft, .dest = target});
-  }
-  if (!done) unlink(draft.c_str());
-  return done;
 }
 
 Result<std::string> MakeTempFolder(const std::string& prefix) {

@@ -35,9 +35,6 @@ Result<std::vector<std::string>> ListFilesUnder(const std::string& root,
 Result<std::vector<std::string>> ReadLines(const std::string& file);
 std::string_view Trim(std::string_view text);
 
-// A reader sees the old content or the new, never a part.
-Result<void> ReplaceFile(const std::string& file, std::string_view content);
-
 // Makes `prefix` and six random characters.
 Result<std::string> MakeTempFolder(const std::string& prefix);
 void RemoveTree(const std::string& folder);

@@ -1,5 +1,6 @@
 #include "src/conform/host.h"
 
+#include "src/base/replace_file.h"
 #include "src/conform/files.h"
 #include "src/image/embedded_library.h"
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "src/base/file.h"
+#include "src/base/replace_file.h"
 #include "src/conform/files.h"
 #include "src/conform/script_suite.h"
 

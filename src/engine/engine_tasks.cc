@@ -1,9 +1,12 @@
 #include "src/engine/engine_tasks.h"
 
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 
+#include "src/engine/background_tasks.h"
 #include "src/engine/runtime.h"
 
 namespace gyre {
@@ -69,7 +72,12 @@ void EngineTasks::Run(v8::Task& task, const Location& location) {
 }
 
 void EngineTasks::HoldLoopWhileCompiling() {
-  inbox_.SetHoldsLoop(runtime_.isolate()->HasPendingBackgroundTasks());
+  const bool is_compiling = runtime_.isolate()->HasPendingBackgroundTasks();
+  if (is_compiling && !BackgroundTasks::Get().HasThread()) {
+    (void)std::fputs("gyre: cannot start a thread to compile WebAssembly\n", stderr);
+    runtime_.Exit(EXIT_FAILURE);
+  }
+  inbox_.SetHoldsLoop(is_compiling);
 }
 
 }  // namespace gyre

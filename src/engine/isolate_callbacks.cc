@@ -2,10 +2,12 @@
 
 #include <v8-container.h>
 #include <v8-exception.h>
+#include <v8-initialization.h>
 #include <v8-promise.h>
 
 #include <array>
 #include <cstdio>
+#include <new>
 
 #include "src/engine/runtime.h"
 
@@ -49,6 +51,8 @@ void OnUncaughtInEngine(v8::Local<v8::Message> message, v8::Local<v8::Value> thr
   CurrentRuntime().crossing().ReportUncaught(thrown, message);
 }
 
+}  // namespace
+
 void OnOutOfMemory(const char* location, const v8::OOMDetails& details) {
   if (details.is_heap_oom) {
     (void)std::fputs(
@@ -60,13 +64,22 @@ void OnOutOfMemory(const char* location, const v8::OOMDetails& details) {
   std::_Exit(kOutOfMemoryExitCode);
 }
 
-}  // namespace
-
 void InstallIsolateCallbacks(v8::Isolate* isolate) {
   isolate->SetPromiseRejectCallback(OnPromiseRejection);
   isolate->SetPrepareStackTraceCallback(PrepareStackTrace);
   isolate->AddMessageListener(OnUncaughtInEngine);
-  isolate->SetOOMErrorHandler(OnOutOfMemory);
+}
+
+void InstallOutOfMemoryHandlers() {
+  // These can come on any thread and under any lock, so they do not tell the observers.
+  static constexpr auto kEnd = [](const char* place) {
+    (void)std::fprintf(stderr, "gyre: out of memory (%s)\n", place);
+    uv_tty_reset_mode();
+    std::_Exit(kOutOfMemoryExitCode);
+  };
+  v8::V8::SetFatalMemoryErrorCallback(
+      [](const char* place, const v8::OOMDetails&) { kEnd(place); });
+  std::set_new_handler([] { kEnd("operator new"); });
 }
 
 }  // namespace gyre

@@ -8,4 +8,9 @@ namespace gyre {
 // of memory) to lib/ or to the user.
 void InstallIsolateCallbacks(v8::Isolate* isolate);
 
+// An isolate is made with this, since making it can be what fails.
+void OnOutOfMemory(const char* location, const v8::OOMDetails& details);
+// For memory that runs out before there is an isolate, or outside V8.
+void InstallOutOfMemoryHandlers();
+
 }  // namespace gyre

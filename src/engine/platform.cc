@@ -5,24 +5,19 @@
 #include <v8-initialization.h>
 #include <v8-platform.h>
 
-#include <algorithm>
 #include <memory>
-#include <mutex>
 #include <utility>
 
+#include "src/engine/background_tasks.h"
+#include "src/engine/isolate_callbacks.h"
 #include "src/engine/runtime.h"
 
 namespace gyre {
 namespace {
 
-constexpr unsigned kMaxWorkers = 4;
-
 class Platform final : public v8::Platform {
  public:
-  int NumberOfWorkerThreads() override {
-    static const auto count = static_cast<int>(std::min(uv_available_parallelism(), kMaxWorkers));
-    return count;
-  }
+  int NumberOfWorkerThreads() override { return BackgroundTasks::MostThreads(); }
 
   std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
                                                           v8::TaskPriority /*priority*/) override {
@@ -52,26 +47,17 @@ class Platform final : public v8::Platform {
   }
 
   void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
-                                  const v8::SourceLocation& location) override {
-    Workers().PostTaskOnWorkerThread(priority, std::move(task), location);
+                                  const v8::SourceLocation& /*location*/) override {
+    BackgroundTasks::Get().Post(priority, std::move(task));
   }
 
   void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
                                          double seconds,
-                                         const v8::SourceLocation& location) override {
-    Workers().PostDelayedTaskOnWorkerThread(priority, std::move(task), seconds, location);
-  }
-
-  v8::Platform& Workers() {
-    std::call_once(workers_started_, [this] {
-      workers_ = v8::platform::NewDefaultPlatform(NumberOfWorkerThreads());
-    });
-    return *workers_;
+                                         const v8::SourceLocation& /*location*/) override {
+    BackgroundTasks::Get().Post(priority, std::move(task), seconds);
   }
 
   v8::TracingController tracing_;
-  std::once_flag workers_started_;
-  std::unique_ptr<v8::Platform> workers_;
 };
 
 }  // namespace
@@ -93,6 +79,7 @@ void InitializeV8(std::span<const std::string> flags) {
     return uv_random(nullptr, nullptr, bytes, size, 0, nullptr) == 0;
   });
   static auto* const platform = new Platform;  // Its threads outlive `main`.
+  InstallOutOfMemoryHandlers();
   v8::V8::InitializePlatform(platform);
   v8::V8::Initialize();
 }

@@ -107,6 +107,7 @@ v8::Isolate::CreateParams Runtime::IsolateParameters(const HeapLimits& limits) c
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
   parameters.external_references = library_.external_references();
+  parameters.oom_error_callback = OnOutOfMemory;
   v8::ResourceConstraints& sizes = parameters.constraints;
   sizes.ConfigureDefaults(UsableMemory(), 0);
   if (limits.young > 0) sizes.set_max_young_generation_size_in_bytes(limits.young);

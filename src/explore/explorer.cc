@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "src/base/file.h"
+#include "src/base/print_result.h"
 #include "src/explore/report.h"
 #include "src/explore/scheduled_driver.h"
 
@@ -77,7 +78,7 @@ int Explore(const ExplorePlan& plan) {
   const std::string report = plan.prints_json
                                  ? ReportAsJson(findings, plan.settings, runtime.isolate())
                                  : ReportAsText(findings, plan.settings, ScriptWords(plan.launch));
-  if (!WriteAll(STDOUT_FILENO, report)) return kUndecided;
+  if (!PrintResult(report)) return kUndecided;
   if (plan.prints_json && !findings.is_complete()) {
     (void)WriteAll(STDERR_FILENO, "gyre: stopped early: " + findings.incomplete_reason() + "\n");
   }

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "src/base/last_signal.h"
+#include "src/base/thread.h"
 #include "src/loop/handle.h"
 #include "src/trace/holders.h"
 
@@ -56,7 +57,8 @@ void Recorder::Start(Runtime& runtime, std::unique_ptr<TraceFile> file, std::uni
     file_->Flush();
     story_ = std::make_unique<Story>(std::move(form), backlog_);
     WatchPromises();
-    std::thread([this] { FlushForever(); }).detach();
+    // Without it, the trace is still written whenever its buffer fills, and at the end.
+    (void)TryDetachedThread([this] { FlushForever(); });
   }
   runtime.loop().AddObserver(*this);
   CatchLastSignal([this] { OnSignal(); });

@@ -28,6 +28,12 @@ Result<UniqueFd> Duplicate(int fd) {
   return UniqueFd(copy);
 }
 
+void ReportLoss(const std::string& path, const Error& error) {
+  if (path.empty()) return;
+  (void)WriteAll(STDERR_FILENO,
+                 "gyre: the trace in " + path + " stops early: " + error.message + "\n");
+}
+
 }  // namespace
 
 Result<TraceFile> TraceFile::OnStandardError() {
@@ -80,14 +86,16 @@ void TraceFile::Flush() {
   if (is_regular_ && written_ > 0 && WriteAtEnd(trailer_)) {
     (void)ftruncate(fd_.get(), static_cast<off_t>(written_ + trailer_.size()));
   }
-  if (path_.empty()) return;
-  (void)WriteAll(STDERR_FILENO,
-                 "gyre: the trace in " + path_ + " stops early: " + result.error().message + "\n");
+  ReportLoss(path_, result.error());
 }
 
 void TraceFile::Finish() {
   if (!is_regular_) Append(trailer_);
   Flush();
+  // A network file system can put off a write's error until now.
+  if (is_regular_ && !has_failed_ && close(fd_.Release()) != 0) {
+    ReportLoss(path_, FailSystem(-errno, {.syscall = "close"}).error());
+  }
 }
 
 Result<void> TraceFile::WriteAtEnd(std::string_view text) {

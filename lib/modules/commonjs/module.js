@@ -12,7 +12,7 @@ import { isRelative } from 'gyre:modules/files';
 import { declaredFormat } from 'gyre:modules/formats';
 import { packageAround, splitSpecifier } from 'gyre:modules/packages';
 import { readText } from 'gyre:native/module_files';
-import { dirname } from 'gyre:path/posix';
+import { dirname, resolve as resolvePath } from 'gyre:path/posix';
 import { process } from 'gyre:process/object';
 
 /** @typedef {Module | null | undefined} Parent */
@@ -352,4 +352,19 @@ export function moduleAt(filename, id = filename) {
   module.filename = filename;
   module.paths = Module._nodeModulePaths(dirname(filename));
   return module;
+}
+
+/**
+ * The same for code with no file, in the working directory. A deleted one has no other name.
+ * @param {string} name
+ * @param {string} [id]
+ */
+export function moduleHere(name, id = name) {
+  let filename = `/proc/self/cwd/${name}`;
+  try {
+    filename = resolvePath(name);
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ENOENT') throw error;
+  }
+  return moduleAt(filename, id);
 }

@@ -28,7 +28,16 @@ Result<std::string> ReadText(const char* syscall) {
   });
 }
 
-Result<std::string> WorkingDirectory() { return ReadText<uv_cwd>("uv_cwd"); }
+Result<std::string> WorkingDirectory() {
+  return ReadText<uv_cwd>("uv_cwd").transform_error([](Error error) {
+    if (error.uv_code == UV_ENOENT) {
+      error.message =
+          "ENOENT: process.cwd failed with error no such file or directory, the current working "
+          "directory was likely removed without changing the working directory, uv_cwd";
+    }
+    return error;
+  });
+}
 
 // Empty where /proc is not mounted.
 std::string ExecutablePath() { return ReadText<uv_exepath>("uv_exepath").value_or(""); }

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "src/base/last_signal.h"
+#include "src/base/replace_file.h"
 #include "src/engine/binding.h"
 #include "src/native/profiler/profile_json.h"
 
@@ -94,7 +95,7 @@ class Profile final : public Observer {
   void Write() {
     v8::CpuProfile* profile = profiler_->Stop(id_);
     MakeFoldersAbove(path_.bytes);
-    const Result<void> written = WriteFile(path_, ProfileAsJson(*profile));
+    const Result<void> written = ReplaceFile(path_.bytes, ProfileAsJson(*profile));
     if (!written) ReportLoss(uv_strerror(written.error().uv_code));
     profile->Delete();
   }

@@ -175,7 +175,7 @@ Result<MaybeJsValue> RunScript(Runtime& runtime, JsObject box, std::optional<JsO
   if (!timeout_ms && !breaks_on_sigint) return RunIn(runtime, context, box, on_throw);
 
   Watchdog watchdog(runtime.isolate(), timeout_ms, breaks_on_sigint);
-  if (!watchdog.is_watching()) return FailSystem(-EMFILE, {.syscall = "eventfd"});
+  if (const Result<void> status = watchdog.status(); !status) return Failure(status.error());
   const MaybeJsValue result = RunIn(runtime, context, box, on_throw);
   const Watchdog::Verdict verdict = watchdog.Stop();
   if (verdict == Watchdog::Verdict::kFinished) return result;

@@ -8,6 +8,8 @@
 #include <atomic>
 #include <climits>
 
+#include "src/base/thread.h"
+
 namespace gyre::vm {
 namespace {
 
@@ -26,17 +28,23 @@ Watchdog::Watchdog(v8::Isolate* isolate, std::optional<std::uint32_t> timeout_ms
                    bool breaks_on_sigint)
     : wake_(eventfd(0, EFD_CLOEXEC)) {
   if (wake_.get() < 0) return;
-  if (breaks_on_sigint) {
+  thread_ = TryThread([this, isolate, timeout_ms] {
+    verdict_ = Wait(timeout_ms);
+    if (verdict_ != Verdict::kFinished) isolate->TerminateExecution();
+  });
+  if (breaks_on_sigint && thread_.joinable()) {
     outer_wake_ = wake_on_sigint.exchange(wake_.get());
     struct sigaction action{};
     action.sa_handler = OnSigint;
     action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, &outer_action_.emplace());
   }
-  thread_ = std::thread([this, isolate, timeout_ms] {
-    verdict_ = Wait(timeout_ms);
-    if (verdict_ != Verdict::kFinished) isolate->TerminateExecution();
-  });
+}
+
+Result<void> Watchdog::status() const {
+  if (wake_.get() < 0) return FailSystem(UV_EMFILE, {.syscall = "eventfd"});
+  if (!thread_.joinable()) return FailSystem(UV_EAGAIN, {.syscall = "pthread_create"});
+  return {};
 }
 
 Watchdog::Verdict Watchdog::Wait(std::optional<std::uint32_t> timeout_ms) const {

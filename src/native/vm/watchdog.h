@@ -21,8 +21,8 @@ class Watchdog {
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog() { Stop(); }
 
-  // False if the system has no descriptor to spare, and then nothing is watched.
-  [[nodiscard]] bool is_watching() const { return thread_.joinable(); }
+  // Fails if the system has no descriptor or thread to spare, and then nothing is watched.
+  [[nodiscard]] Result<void> status() const;
 
   // After any verdict but `kFinished`, the caller must cancel V8's termination.
   Verdict Stop();

@@ -5,6 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from devtools.build import build
 from devtools.paths import ROOT
 from devtools.shell import map_on_all_cores
 from devtools.suites.subject import built, run_tests
@@ -28,5 +29,6 @@ def run_unittest_file(gyre: Path, file: Path) -> Tally:
 
 
 def run_cli_tests(config: str) -> Tally:
+    build("release", ["fault_shim"], quiet=True)
     files = sorted((ROOT / "test" / "cli").glob("test_*.py"))
     return sum(map_on_all_cores(partial(run_unittest_file, built(config)), files), Tally())
