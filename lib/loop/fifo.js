@@ -1,11 +1,13 @@
 const LENGTH = 512;
 
-/** @returns {any[]} The slot after the last value links to the next chunk. */
-function newChunk() {
-  const chunk = new Array(LENGTH + 1);
-  chunk[LENGTH] = undefined;
-  return chunk;
-}
+/** @type {any[]} The slot after the last value links to the next chunk. */
+const BLANK = Array.from({ length: LENGTH + 1 });
+
+/**
+ * Not `new Array(LENGTH + 1)`: where V8 inlines that into a loop, it drops the loop's check for
+ * interrupts, and a worker can no longer be terminated (test/faults/full_heaps.cjs).
+ */
+const newChunk = () => BLANK.slice();
 
 /**
  * Values in order of arrival, in a chain of short arrays. Unlike a ring it never copies, and gives
