@@ -65,7 +65,7 @@ export function mapImport(specifier, conditions, importer) {
   if (typeof owner?.imports === 'object') {
     const map = /** @type {Record<string, unknown>} */ (owner.imports);
     const target = lookUp(map, specifier, { owner, field: 'imports', conditions, importer });
-    if (target) return { owner, target };
+    if (typeof target === 'string') return { owner, target };
   }
   const place = `${owner ? ` in package ${owner.path}` : ''}${importedFrom(importer)}`;
   const message = `Package import specifier "${specifier}" is not defined${place}`;
@@ -162,7 +162,7 @@ function firstUsable(fallbacks, lookup) {
   for (const fallback of fallbacks) {
     try {
       const chosen = choose(fallback, lookup);
-      if (chosen) return chosen;
+      if (typeof chosen === 'string') return chosen;
       if (chosen === null) lastFailure = null;
     } catch (/** @type {any} */ error) {
       if (error.code !== 'ERR_INVALID_PACKAGE_TARGET') throw error;

@@ -61,12 +61,12 @@ export function joinUrl(reference, base) {
 }
 
 /**
- * The query and fragment.
+ * The query and fragment. An empty one makes no other module.
  * @param {string} url
  */
 export function suffixOf(url) {
   const start = url.search(/[?#]/);
-  return start === -1 ? '' : url.slice(start);
+  return start === -1 ? '' : url.slice(start).replace(/^\?(?=#|$)|(?<=^[^#]*)#$/g, '');
 }
 
 /**

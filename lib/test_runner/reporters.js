@@ -28,14 +28,24 @@ export function importHere(specifier) {
   return loadBuiltin('gyre:modules/esm/loader').importFrom(specifier, [], referrer, false);
 }
 
-/** @param {string} destination @returns {(text: string) => void} */
+/** @param {string} destination @returns {(text: string | null) => void} Null ends the report. */
 function openDestination(destination) {
-  if (destination === 'stdout') return (text) => writeReport(1, text);
-  if (destination === 'stderr') return (text) => writeReport(2, text);
-  /** @type {any} */
-  const { openSync, writeFileSync } = loadBuiltin('gyre:node/fs').default;
-  const fd = openSync(destination, 'w');
-  return (text) => writeFileSync(fd, text);
+  const standard = ['stdout', 'stderr'].indexOf(destination) + 1;
+  const fs = standard ? undefined : /** @type {any} */ (loadBuiltin('gyre:node/fs').default);
+  const fd = standard || fs.openSync(destination, 'w');
+  let isOpen = true;
+  return (text) => {
+    if (!isOpen) return;
+    try {
+      isOpen = text !== null;
+      if (text === null) fs?.closeSync(fd);
+      else if (standard) writeReport(fd, text);
+      else fs.writeFileSync(fd, text);
+    } catch (error) {
+      isOpen = false;
+      exitOnError(error);
+    }
+  };
 }
 
 /** For a fault in a reporter or the global setup, which no test is to blame for. @param {unknown} error */
@@ -60,7 +70,7 @@ export function streamSink() {
   };
 }
 
-/** @param {string} name @param {(text: string) => void} write @returns {Sink} */
+/** @param {string} name @param {(text: string | null) => void} write @returns {Sink} */
 function openCustomReporter(name, write) {
   const sink = streamSink();
   const pump = async () => {
@@ -72,6 +82,7 @@ function openCustomReporter(name, write) {
       .compose(reporter)
       .on('data', (/** @type {unknown} */ text) => write(String(text)));
     await new Promise((resolve, reject) => output.on('end', resolve).on('error', reject));
+    write(null);
   };
   const written = pump().catch(exitOnError);
   return {
@@ -100,7 +111,14 @@ export function openReporters() {
     const write = openDestination(destinations[i]);
     if (!Object.hasOwn(FORMATS, name)) return openCustomReporter(name, write);
     const format = FORMATS[name]();
-    return textSink(format, write, name === 'spec', format(OPENING));
+    const sink = textSink(format, write, name === 'spec', format(OPENING));
+    return {
+      ...sink,
+      end() {
+        sink.end();
+        write(null);
+      },
+    };
   });
   return {
     isDetailed: sinks.some((sink) => sink.isDetailed),

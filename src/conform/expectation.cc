@@ -30,13 +30,15 @@ std::string WithUnixLineEndings(std::string_view text) {
 }
 
 std::optional<Outcome> ParseOutcome(std::string_view text) {
-  const std::size_t exit = text.rfind(kExit);
-  if (exit == std::string_view::npos) return std::nullopt;
-  const std::string_view digits = text.substr(exit + kExit.size());
-  Outcome outcome{.out = std::string(text.substr(0, exit))};
-  const auto parsed = std::from_chars(digits.begin(), digits.end(), outcome.exit_code);
-  if (parsed != std::from_chars_result{digits.end(), {}}) return std::nullopt;
-  return outcome;
+  const std::string_view digits = text.substr(text.find_last_not_of("-0123456789") + 1);
+  text.remove_suffix(digits.size());
+  int code = 0;
+  const auto parsed = std::from_chars(digits.begin(), digits.end(), code);
+  if (!text.ends_with(kExit) || parsed != std::from_chars_result{digits.end(), {}}) {
+    return std::nullopt;
+  }
+  text.remove_suffix(kExit.size());
+  return Outcome{.out = std::string(text), .exit_code = code};
 }
 
 // `text` ends with the mark. A mark that does not follow `exit N` is part of the output.

@@ -1,5 +1,7 @@
 #include "src/conform/script_suite.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
@@ -22,6 +24,11 @@ constexpr std::string_view kJsonToText = R"js(
 )js";
 
 Result<std::vector<Outcome>> ReadExpectation(const std::string& file, const TrialContext& context) {
+  // Twice what a run may print.
+  constexpr off_t kLargest = off_t{128} << 20U;
+  if (struct stat about{}; stat(file.c_str(), &about) == 0 && about.st_size > kLargest) {
+    return FailExpectation(file + " is larger than 128 MiB");
+  }
   if (file.ends_with(kJsonExtension)) {
     const ChildResult run = context.run_now({.flags = {"-e", std::string(kJsonToText), "--"},
                                              .script = file,

@@ -8,7 +8,7 @@ const { setImmediate: nextTurn } = require('node:timers/promises');
 const { below, count, damage, pick, some, split, text } = require('./random.cjs');
 
 const HOST = '127.0.0.1';
-const OPTIONS = { maxHeaderSize: 400 };
+const OPTIONS = { maxHeaderSize: 400, requireHostHeader: false };
 const MARKS = [...Buffer.from('\r\n \t:;,0\0')];
 const FIELDS = ['A: b', 'a:c ', 'Set-Cookie: é', 'Empty:', 'Connection: keep-alive'];
 const RARE_FIELDS = [
@@ -79,10 +79,8 @@ const closed = (emitter) => new Promise((resolve) => emitter.on('close', resolve
 async function throughServer(server, pieces) {
   const [log, checks, errors] = [[], [], []];
   server.removeAllListeners('request').removeAllListeners('clientError');
-  server.on('request', (incoming, outgoing) => {
-    checks.push(record(incoming, log));
-    incoming.on('end', () => outgoing.end());
-  });
+  // An answer could close the connection, at a moment that depends on the split.
+  server.on('request', (incoming) => checks.push(record(incoming, log)));
   server.on('clientError', (error, socket) => {
     errors.push(error.code);
     nextTurn().then(() => socket.destroy());
@@ -119,11 +117,7 @@ async function throughClient(server, pieces) {
     const input = JSON.stringify(bytes.toString('latin1'));
     const whole = await through(server, [bytes]);
     const parted = await through(server, split(bytes));
-    try {
-      assert.deepStrictEqual(parted, whole);
-    } catch {
-      console.log('DIFF', input, JSON.stringify(whole), JSON.stringify(parted));
-    }
+    assert.deepStrictEqual({ input, ...parted }, { input, ...whole });
     console.log(input, whole.log.length, whole.error);
   }
   for (const [, server] of sides) server.close();

@@ -19,6 +19,10 @@ CACHE = OUT / "differential" / "node.sqlite"
 TIMEOUT_SECONDS = 120
 
 
+def find_node() -> Path:
+    return install_npm(GROUP) / "node_modules" / PACKAGE / "bin" / "node"
+
+
 def run_once(node: Path, program: Program) -> Result:
     with tempfile.NamedTemporaryFile("w", suffix=program.suffix, encoding="utf-8") as script:
         script.write(program.script())
@@ -52,8 +56,7 @@ def run_on_node(programs: Sequence[Program]) -> list[Result]:
 
         missing = {key: each for key, each in zip(keys, programs, strict=True) if not find(key)}
         if missing:
-            node = install_npm(GROUP) / "node_modules" / PACKAGE / "bin" / "node"
-            results = map_on_all_cores(partial(run_once, node), missing.values())
+            results = map_on_all_cores(partial(run_once, find_node()), missing.values())
             rows = [(key, *result) for key, result in zip(missing, results, strict=True)]
             cache.executemany("INSERT OR IGNORE INTO results VALUES (?, ?, ?)", rows)
         return [Result(*find(key)[0]) for key in keys]

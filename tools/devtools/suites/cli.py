@@ -32,3 +32,7 @@ def run_cli_tests(config: str) -> Tally:
     build("release", ["fault_shim"], quiet=True)
     files = sorted((ROOT / "test" / "cli").glob("test_*.py"))
     return sum(map_on_all_cores(partial(run_unittest_file, built(config)), files), Tally())
+
+
+def run_limit_tests() -> Tally:
+    return run_unittest_file(built("release"), ROOT / "test" / "cli" / "large_limits.py")

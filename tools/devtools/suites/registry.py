@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from devtools.fuzz import run_fuzzers
 from devtools.suites.cases import run_cases
-from devtools.suites.cli import run_cli_tests
+from devtools.suites.cli import run_cli_tests, run_limit_tests
 from devtools.suites.differential import run_differential
 from devtools.suites.docs import run_docs_tests
 from devtools.suites.independence import check_independence
@@ -36,6 +37,8 @@ SUITES = {
     "docs": Suite(run_docs_tests, "test/docs: the manual's examples, links, options and paths"),
     "package": Suite(run_package_tests, "test/package: what tools/install and tools/package give"),
     "differential": Suite(run_differential, "generated programs, beside Node and a model"),
+    "fuzz": Suite(run_fuzzers, "generated input for each parser: a short run of tools/fuzz"),
+    "limits": Suite(run_limit_tests, "test/limits: what takes gigabytes", is_default=False),
     "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
