@@ -26,12 +26,12 @@ const DIAGNOSES = {
   'bad reason': [['CR_EXPECTED', 'Missing expected CR after response line']],
   'bad field': [['INVALID_HEADER_TOKEN', 'Invalid header token']],
   'bad value': [
-    ['CR_EXPECTED', 'Missing expected CR after header value', /^[^\r]*\n/],
+    ['CR_EXPECTED', 'Missing expected CR after header value', /^[\t -~\x80-\xff]*\n/],
     ['INVALID_HEADER_TOKEN', 'Invalid header value char'],
   ],
   'bad obs-fold': [['INVALID_HEADER_TOKEN', 'Unexpected whitespace after header value']],
   'bad line ending': [
-    ['LF_EXPECTED', 'Missing expected LF after header value', /^[^\r]+:/],
+    ['LF_EXPECTED', 'Missing expected LF after header value', /^[^\r]+:[^\r]*\r[^\n]/],
     ['STRICT', 'Expected LF after CR'],
   ],
   'bad Content-Length': [

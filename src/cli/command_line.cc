@@ -310,6 +310,11 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
       launch.v8_flags.back() += "=" + std::to_string(amount);
     }
   }
+  constexpr int kDefaultStackSize = 984;  // V8's.
+  if (const int safe = SafeStackSize(kDefaultStackSize);
+      safe < kDefaultStackSize && !Has("stack-size")) {
+    launch.v8_flags.push_back("--stack-size=" + std::to_string(safe));
+  }
   return launch;
 }
 

@@ -43,9 +43,9 @@ void PrepareProcess() {
   }
 }
 
-// libuv aborts if it cannot have those that it needs to start.
+// libuv aborts if it cannot have those that it needs to start. One more is to read the script.
 bool HasDescriptorsForLoop() {
-  constexpr std::size_t kNeeded = 7;
+  constexpr std::size_t kNeeded = 8;
   std::array<UniqueFd, kNeeded> trials;
   for (UniqueFd& trial : trials) trial = UniqueFd(dup(STDERR_FILENO));
   return trials.back().get() >= 0 || errno != EMFILE;

@@ -46,6 +46,11 @@ class NestingTest(LimitTest):
                 }
             )
 
+    def test_a_small_stack_throws_too(self):
+        for kibibytes in (400, 1000):
+            run = self.limited("-e", "(function f() { f(); })()", limits={"STACK": kibibytes << 10})
+            self.assertIn("RangeError: Maximum call stack size exceeded", run.stderr)
+
     def test_package_exports(self):
         for name, depth in (("under", 300), ("past", 200_000)):
             exports = '{"default":[' * depth + '"./a.js"' + "]}" * depth

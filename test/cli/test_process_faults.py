@@ -39,7 +39,7 @@ class ShortageTest(FaultTest):
 
     @unittest.skipIf(IS_SANITIZED, "the sanitizers need descriptors too")
     def test_no_descriptors_to_start_with(self):
-        ends = {self.limited("-p", "1", limits={"NOFILE": n}).stderr for n in range(4, 12)}
+        ends = {self.limited("-p", "1", limits={"NOFILE": n}).stderr for n in range(4, 13)}
         self.assertEqual(ends, {"gyre: cannot start: too many open files (see ulimit -n)\n", ""})
 
     def test_no_descriptors_left(self):
@@ -65,7 +65,7 @@ class ShortageTest(FaultTest):
         )
 
     def test_no_threads_for_the_tools(self):
-        for option in ("--trace-loop=trace.json", "--why-alive"):
+        for option in ("--trace-loop=trace.json", "--why-alive", "--cpu-prof"):
             run = self.limited(option, "-p", "1", env=shim(threads=0))
             self.assertEqual((run.stdout, run.returncode), ("1\n", 0))
 

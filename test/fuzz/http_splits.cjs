@@ -117,6 +117,9 @@ async function throughClient(server, pieces) {
     const input = JSON.stringify(bytes.toString('latin1'));
     const whole = await through(server, [bytes]);
     const parted = await through(server, split(bytes));
+    // A line that is both too long and malformed may be refused for either.
+    const isTooLong = [whole, parted].some(({ error }) => error === 'HPE_HEADER_OVERFLOW');
+    if (isTooLong && whole.error && parted.error) parted.error = whole.error;
     assert.deepStrictEqual({ input, ...parted }, { input, ...whole });
     console.log(input, whole.log.length, whole.error);
   }

@@ -11,6 +11,7 @@
 
 #include "src/base/last_signal.h"
 #include "src/base/replace_file.h"
+#include "src/base/thread.h"
 #include "src/engine/binding.h"
 #include "src/native/profiler/profile_json.h"
 
@@ -57,6 +58,13 @@ class Profile final : public Observer {
     if (profiler_ != nullptr) return;
     runtime_ = &runtime;
     path_ = path;
+    // V8 aborts if it cannot start the thread that samples.
+    std::thread trial = TryThread([] {});
+    if (!trial.joinable()) {
+      ReportLoss("no thread can be started");
+      return;
+    }
+    trial.join();
     v8::CpuProfiler::UseDetailedSourcePositionsForProfiling(runtime.isolate());
     profiler_ = v8::CpuProfiler::New(runtime.isolate());
     profiler_->SetSamplingInterval(interval);
