@@ -39,11 +39,10 @@ const isBonded = (deadline) => (bonds.get(deadline)?.timers ?? 0) > 0;
  * @param {number} now
  */
 export function lastRunnableDeadline(now) {
-  if (bonds.size === 0) return now;
-  for (let wait = 1; isBonded(now + wait); wait++) {
-    if (wait > LONGEST_HOLD_MS) return now;
-  }
-  let deadline = now;
-  while (isBonded(deadline + 1)) deadline--;
-  return deadline;
+  if (!isBonded(now + 1)) return now;
+  let first = now;
+  let last = now + 1;
+  while (last - first <= LONGEST_HOLD_MS && isBonded(last + 1)) last++;
+  while (last - first <= LONGEST_HOLD_MS && isBonded(first)) first--;
+  return last - first > LONGEST_HOLD_MS ? now : first - 1;
 }
