@@ -1,32 +1,31 @@
 // Pending timers. Those of one delay fall due in the order they were armed, so each delay has a
 // plain list, and only the lists need a heap. Both orderings use these lists.
 //
-// Most timers are cleared, so a list that empties and fills again stays where it is in the heap.
-// Its place is then too early, and is put right only if it comes to the top.
+// Most timers are cleared, so a list that empties stays where it is in the heap and serves the next
+// new delay. A place that is too early is put right only if it comes to the top.
 
 /** @import { Timeout } from 'gyre:loop/timers' */
 
 export class TimerList {
-  /** @param {number} delay */
-  constructor(delay) {
-    this.delay = delay;
-    /** Clearing the first timer leaves it too early, until the list's turn comes. */
-    this.due = 0;
-    /** Breaks ties: lower goes first. Zero for a list that has been discarded. */
-    this.order = 0;
-    /** What `due` and `order` were when the list took its place. Zero outside the heap. */
-    this.heapDue = 0;
-    this.heapOrder = 0;
-    /** @type {Timeout | null} */
-    this.first = null;
-    /** @type {Timeout | null} */
-    this.last = null;
-    /** @type {TimerList | undefined} */
-    this.nextInBucket = undefined;
-    /** The crossing and the exact time of the last arming. */
-    this.armedIn = 0;
-    this.armedAt = 0.5;
-  }
+  delay = 0;
+  /** Clearing the first timer leaves it too early, until the list's turn comes. */
+  due = 0;
+  /** Breaks ties: lower goes first. Zero for a spare list. */
+  order = 0;
+  /** What `due` and `order` were when the list took its place in the heap. */
+  heapDue = 0;
+  heapOrder = 0;
+  /** In the heap, or -1. */
+  position = -1;
+  /** @type {Timeout | null} */
+  first = null;
+  /** @type {Timeout | null} */
+  last = null;
+  /** @type {TimerList | null} In its bucket, or among the spare ones. */
+  next = null;
+  /** The crossing and the time of the last arming, as integers that wrap around. */
+  armedIn = 0;
+  armedAt = 0;
 
   /** @param {Timeout} timer */
   append(timer) {
@@ -49,15 +48,16 @@ export class TimerList {
 }
 
 const FEWEST_BUCKETS = 64;
-/** Discarded lists are kept for their delay's next timer: this many, or one for each in use. */
-const IDLE_LISTS_KEPT = 16384;
+/** A table of up to this size is kept after a burst, and so are its spare lists. */
+const BUCKETS_KEPT = 4096;
 
-/** @type {(TimerList | undefined)[]} A hash table by delay, which unlike a Map needs no call. */
-let buckets = new Array(FEWEST_BUCKETS).fill(undefined);
-let listCount = 0;
+/** @type {(TimerList | null)[]} A hash table by delay, which unlike a Map needs no call. */
+let buckets = new Array(FEWEST_BUCKETS).fill(null);
 let listsInUse = 0;
+/** @type {TimerList | null} */
+let spare = null;
 /** @type {TimerList[]} */
-let heap = [];
+const heap = [];
 
 /**
  * Neighbouring delays stay near each other, and round ones spread out.
@@ -68,63 +68,61 @@ const bucketOf = (delay) => (delay + (delay >> 6) + (delay >> 17)) & (buckets.le
 /** @param {number} delay */
 export function findList(delay) {
   let list = buckets[bucketOf(delay)];
-  while (list !== undefined && list.delay !== delay) list = list.nextInBucket;
+  while (list !== null && list.delay !== delay) list = list.next;
   return list;
 }
 
 /** @param {TimerList} list */
 function addToTable(list) {
   const bucket = bucketOf(list.delay);
-  list.nextInBucket = buckets[bucket];
+  list.next = buckets[bucket];
   buckets[bucket] = list;
-  listCount++;
 }
 
-/** Sizes the table anew, without the discarded lists if there are too many of them. */
-function rebuild() {
-  const keepsIdle = listCount - listsInUse < Math.max(IDLE_LISTS_KEPT, listsInUse);
-  const old = buckets;
-  const size = 4 << (31 - Math.clz32(keepsIdle ? listCount : listsInUse + 1));
-  buckets = new Array(keepsIdle ? size : Math.max(size, IDLE_LISTS_KEPT)).fill(undefined);
-  listCount = 0;
-  if (!keepsIdle) heap = [];
-  for (let i = 0; i < old.length; i++) {
-    for (let list = old[i], next; list !== undefined; list = next) {
-      next = list.nextInBucket;
-      if (keepsIdle || list.order !== 0) addToTable(list);
-      if (!keepsIdle && list.order !== 0) raise(list, heap.length);
-    }
-  }
+/** @param {TimerList} list */
+function removeFromTable(list) {
+  const bucket = bucketOf(list.delay);
+  let before = null;
+  for (let each = buckets[bucket]; each !== null && each !== list; each = each.next) before = each;
+  if (before === null) buckets[bucket] = list.next;
+  else before.next = list.next;
+}
+
+function resizeTable() {
+  buckets = new Array(4 << (31 - Math.clz32(listsInUse + FEWEST_BUCKETS))).fill(null);
+  for (let i = 0; i < heap.length; i++) if (heap[i].order !== 0) addToTable(heap[i]);
 }
 
 /**
- * The list for a delay. One that was not in use gets the given key.
+ * The list for a delay. If there was none, it gets the given key.
  * @param {number} delay
  * @param {number} due
  * @param {number} order
  */
 export function listFor(delay, due, order) {
-  const list = findList(delay) ?? addList(delay);
-  if (list.order === 0) {
-    listsInUse++;
-    reschedule(list, due, order);
-    if (list.heapOrder === 0) raise(list, heap.length);
-    // Only an interval, which counts from before its callback, can make the key earlier.
-    else if (due < list.heapDue) raise(list, heap.indexOf(list));
-  }
-  return list;
+  return findList(delay) ?? addList(delay, due, order);
 }
 
-/** @param {number} delay */
-function addList(delay) {
-  if (listCount === buckets.length) rebuild();
-  const list = new TimerList(delay);
+/**
+ * @param {number} delay
+ * @param {number} due
+ * @param {number} order
+ */
+function addList(delay, due, order) {
+  if (listsInUse === buckets.length) resizeTable();
+  const list = spare ?? new TimerList();
+  spare = list.next;
+  list.delay = delay;
+  reschedule(list, due, order);
   addToTable(list);
+  listsInUse++;
+  if (list.position < 0) raise(list, heap.length);
+  else if (due < list.heapDue) raise(list, list.position);
   return list;
 }
 
 /**
- * Gives a list a later key.
+ * Gives a list a later key, or the first list any key.
  * @param {TimerList} list
  * @param {number} due
  * @param {number} order
@@ -134,19 +132,23 @@ export function reschedule(list, due, order) {
   list.order = order;
 }
 
-/** @param {TimerList} list */
+/** @param {TimerList} list An empty one that is in use. */
 export function discard(list) {
-  if (list.order !== 0) listsInUse--;
+  removeFromTable(list);
+  listsInUse--;
   list.order = 0;
+  list.next = spare;
+  spare = list;
 }
 
 /** @returns {TimerList | undefined} The list in use that has the earliest key. */
 export function firstList() {
+  if (listsInUse * 4 < heap.length && heap.length > BUCKETS_KEPT) dropSpares();
   while (heap.length > 0) {
     const top = heap[0];
     if (top.order === top.heapOrder) return top;
     if (top.order === 0) {
-      top.heapOrder = 0;
+      top.position = -1;
       const last = /** @type {TimerList} */ (heap.pop());
       if (last !== top) sinkFromTop(last);
     } else {
@@ -154,7 +156,15 @@ export function firstList() {
       sinkFromTop(top);
     }
   }
+  if (buckets.length > BUCKETS_KEPT) dropSpares();
   return undefined;
+}
+
+/** Gives back the memory of a burst. */
+function dropSpares() {
+  spare = null;
+  for (const list of heap.splice(0)) if (list.order !== 0) raise(list, heap.length);
+  resizeTable();
 }
 
 /** @param {TimerList} list */
@@ -172,15 +182,24 @@ const goesBefore = (a, b) =>
 
 /**
  * @param {TimerList} list
+ * @param {number} position
+ */
+function place(list, position) {
+  heap[position] = list;
+  list.position = position;
+}
+
+/**
+ * @param {TimerList} list
  * @param {number} vacant
  */
 function raise(list, vacant) {
   takeKey(list);
   let at = vacant;
   for (; at > 0 && goesBefore(list, heap[(at - 1) >> 1]); at = (at - 1) >> 1) {
-    heap[at] = heap[(at - 1) >> 1];
+    place(heap[(at - 1) >> 1], at);
   }
-  heap[at] = list;
+  place(list, at);
 }
 
 /** @param {TimerList} list */
@@ -189,8 +208,8 @@ function sinkFromTop(list) {
   for (let child = 1; child < heap.length; child = 2 * at + 1) {
     if (child + 1 < heap.length && goesBefore(heap[child + 1], heap[child])) child++;
     if (!goesBefore(heap[child], list)) break;
-    heap[at] = heap[child];
+    place(heap[child], at);
     at = child;
   }
-  heap[at] = list;
+  place(list, at);
 }

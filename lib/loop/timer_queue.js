@@ -26,6 +26,9 @@ const { floor, max } = Math;
 /** @type {Map<string, Timeout>} The live timers whose numeric id a script has asked for. */
 export const timersById = new Map();
 
+/** A list keeps a time as a whole number of these, since V8 boxes a fraction. */
+const STEPS_IN_MS = 2 ** 16;
+
 let armings = 0;
 
 /** @param {Timeout} timer */
@@ -61,10 +64,11 @@ function enqueue(timer, clock) {
   const list = listFor(delay, deadline, timer.order);
 
   if (!mode.drainsAfterEach) {
-    const crossing = queueState[CROSSINGS];
-    const isClose = list.armedIn === crossing && clock - list.armedAt < 1;
+    const crossing = queueState[CROSSINGS] | 0;
+    const time = (clock * STEPS_IN_MS) | 0;
+    const isClose = list.armedIn === crossing && ((time - list.armedAt) | 0) < STEPS_IN_MS;
     if (isClose && list.last?._idleStart === start - 1) timer.bond = joinBond(deadline);
-    list.armedAt = clock;
+    list.armedAt = time;
     list.armedIn = crossing;
   }
   list.append(timer);
@@ -102,7 +106,8 @@ export function disarm(timer) {
   dequeue(timer);
   retire(timer);
   // Node keeps the list of an unreferenced timer, with its old place among the others.
-  if (list?.first !== null || (mode.drainsAfterEach && !timer.holdsLoop)) return;
+  if (list === null || list.first !== null) return;
+  if (mode.drainsAfterEach && !timer.holdsLoop) return;
   discard(list);
   // The loop still wakes at the old deadline, as Node's does (cleared-timer-still-wakes-the-loop).
   if (mode.forgetsClearedTimers) queueState[TIMERS_DUE] = firstDue();
@@ -157,6 +162,7 @@ function runListByList(now) {
  * @param {number} now
  */
 function runList(list, now) {
+  const { order } = list;
   let owesDrain = false;
   for (let timer = list.first; timer !== null; timer = list.first) {
     const deadline = timer._idleStart + list.delay;
@@ -166,6 +172,8 @@ function runList(list, now) {
     }
     if (owesDrain) drainBetween();
     fire(timer);
+    // A callback has cleared what was left, and the list may be serving another delay.
+    if (list.order !== order) return;
     owesDrain = true;
   }
   discard(list);
