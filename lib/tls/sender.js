@@ -33,7 +33,7 @@ const plaintext = allocateUnpooled(BATCH_SIZE);
 let space = NO_BYTES;
 
 /**
- * Removes the next batch from a job.
+ * Removes the next batch from a job. Throws if a script has taken away a chunk's memory.
  * @param {Job} job
  */
 function takeBatch(job) {
@@ -47,6 +47,7 @@ function takeBatch(job) {
       continue;
     }
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : viewAsBuffer(chunk);
+    if (bytes.length === 0) throw new RangeError('The chunk has shrunk');
     const part = bytes.length > room ? bytes.subarray(0, room) : bytes;
     if (size === 0 && part.length >= RECORD_SIZE) {
       if (part === bytes) job.next++;
@@ -95,6 +96,10 @@ export class Sender {
    * @param {Chunk[]} chunks
    */
   write(chunks) {
+    // From here on, an empty view is one that has lost its bytes.
+    for (let i = 0; i < chunks.length; i++) {
+      if (/** @type {ArrayBufferView} */ (chunks[i]).byteLength === 0) chunks[i] = '';
+    }
     /** @type {Job} */
     const job = { chunks, next: 0, onDone: ignore };
     this.#jobs.push(job);
@@ -166,7 +171,13 @@ export class Sender {
       while (this.isOpen && this.#wireWrites === 0) {
         if (job.next === job.chunks.length) return 0;
         if (!this.#canSend) break;
-        const result = this.#send(takeBatch(job));
+        let batch;
+        try {
+          batch = takeBatch(job);
+        } catch {
+          return native.CANCELLED;
+        }
+        const result = this.#send(batch);
         if (result < 0) return result;
       }
       return QUEUED;

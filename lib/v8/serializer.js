@@ -8,7 +8,7 @@ import * as wire from 'gyre:native/serializer';
 
 /** Passed by `serialize` and `deserialize`, which free the native half as soon as they are done. */
 const kShortLived = Symbol('kShortLived');
-const whenCollected = new FinalizationRegistry(wire.free);
+const whenCollected = new FinalizationRegistry((/** @type {number} */ id) => wire.free(id));
 
 /** @param {string} message */
 const wrongType = (message) => codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);

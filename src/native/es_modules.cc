@@ -39,10 +39,7 @@ class Records {
     return records_.size() - 1;
   }
 
-  Record& At(ModuleId id) {
-    if (id >= records_.size()) Panic("no such module record");
-    return records_[id];
-  }
+  Record* At(ModuleId id) { return id < records_.size() ? &records_[id] : nullptr; }
 
   Record& Find(JsModule module) {
     const auto [first, last] = by_hash_.equal_range(module->GetIdentityHash());
@@ -56,8 +53,24 @@ class Records {
   std::unordered_multimap<int, Record*> by_hash_;
 };
 
-JsModule Get(v8::Isolate* isolate, ModuleId id) {
-  return Records::Of(isolate).At(id).module.Get(isolate);
+// V8 ends the process if a module is used out of turn, and a script can bring that about by
+// replacing the methods of arrays and maps that lib/ relies on.
+Failure FailOutOfTurn() {
+  return Fail(ErrorClass::kError, "ERR_INVALID_STATE",
+              "Invalid state: The module is not ready for this step");
+}
+
+Result<JsModule> Get(v8::Isolate* isolate, ModuleId id,
+                     v8::Module::Status least = v8::Module::kUninstantiated) {
+  const Record* record = Records::Of(isolate).At(id);
+  if (record == nullptr) return FailOutOfTurn();
+  const JsModule module = record->module.Get(isolate);
+  if (module->GetStatus() < least) return FailOutOfTurn();
+  return module;
+}
+
+Result<JsModule> GetLinked(v8::Isolate* isolate, ModuleId id) {
+  return Get(isolate, id, v8::Module::kInstantiated);
 }
 
 MaybeJsValue Initialize(v8::Local<v8::Context> context, JsModule module, JsValue argument) {
@@ -84,23 +97,33 @@ MaybeJsValue EvaluateSynthetic(v8::Local<v8::Context> context, JsModule module) 
   return done->GetPromise();
 }
 
-// `names` must hold no name twice.
 ModuleId Synthesize(v8::Isolate* isolate, v8::Local<v8::String> url,
-                    const std::vector<v8::Local<v8::String>>& names,
-                    v8::Local<v8::Function> set_exports) {
+                    std::vector<v8::Local<v8::String>> names, v8::Local<v8::Function> set_exports) {
+  // V8 allows no name twice.
+  const v8::Local<v8::Context> context = isolate->GetCurrentContext();
+  const v8::Local<v8::Set> seen = v8::Set::New(isolate);
+  std::erase_if(names, [&](v8::Local<v8::String> name) {
+    return seen->Has(context, name).FromMaybe(true) || seen->Add(context, name).IsEmpty();
+  });
   const JsModule module = v8::Module::CreateSyntheticModule(
       isolate, url, {names.data(), names.size()}, EvaluateSynthetic);
   return Records::Of(isolate).Add(isolate, module, set_exports);
 }
 
-void SetExport(v8::Isolate* isolate, ModuleId id, v8::Local<v8::String> name, JsValue value) {
-  std::ignore = Get(isolate, id)->SetSyntheticModuleExport(isolate, name, value);
+Result<void> SetExport(v8::Isolate* isolate, ModuleId id, v8::Local<v8::String> name,
+                       JsValue value) {
+  const Result<JsModule> module = Get(isolate, id);
+  if (!module || !(*module)->IsSyntheticModule()) return FailOutOfTurn();
+  std::ignore = (*module)->SetSyntheticModuleExport(isolate, name, value);
+  return {};
 }
 
 // For each import, its specifier, whether it is of the source phase, and then the names and values
 // of its attributes in turn.
-std::vector<std::vector<JsValue>> Requests(v8::Isolate* isolate, ModuleId id) {
-  const v8::Local<v8::FixedArray> requests = Get(isolate, id)->GetModuleRequests();
+Result<std::vector<std::vector<JsValue>>> Requests(v8::Isolate* isolate, ModuleId id) {
+  const Result<JsModule> module = Get(isolate, id);
+  if (!module) return FailOutOfTurn();
+  const v8::Local<v8::FixedArray> requests = (*module)->GetModuleRequests();
   std::vector<std::vector<JsValue>> result(requests->Length());
   for (int i = 0; i < requests->Length(); ++i) {
     const auto request = requests->Get(i).As<v8::ModuleRequest>();
@@ -118,53 +141,65 @@ std::vector<std::vector<JsValue>> Requests(v8::Isolate* isolate, ModuleId id) {
 }
 
 void SetDependencies(v8::Isolate* isolate, ModuleId id, std::vector<ModuleId> dependencies) {
-  Records::Of(isolate).At(id).dependencies = std::move(dependencies);
+  if (Record* record = Records::Of(isolate).At(id)) record->dependencies = std::move(dependencies);
 }
 
 void SetSourceObject(v8::Isolate* isolate, ModuleId id, v8::Local<v8::Object> object) {
-  Records::Of(isolate).At(id).source_object.Reset(isolate, object);
+  if (Record* record = Records::Of(isolate).At(id)) record->source_object.Reset(isolate, object);
 }
 
-Record& DependencyOf(JsModule referrer, std::size_t index) {
-  Records& records = Records::Of(v8::Isolate::GetCurrent());
-  const Record& record = records.Find(referrer);
-  if (index >= record.dependencies.size()) Panic("a module was linked before its imports loaded");
-  return records.At(record.dependencies[index]);
+template <class T, v8::Global<T> Record::* kPart>
+v8::MaybeLocal<T> FindInDependency(v8::Local<v8::Context> /*context*/, std::size_t index,
+                                   JsModule referrer) {
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  Records& records = Records::Of(isolate);
+  const std::vector<ModuleId>& ids = records.Find(referrer).dependencies;
+  const Record* record = index < ids.size() ? records.At(ids[index]) : nullptr;
+  if (record != nullptr && !(record->*kPart).IsEmpty()) return (record->*kPart).Get(isolate);
+  Throw(isolate, FailOutOfTurn().error());
+  return {};
 }
 
-v8::MaybeLocal<v8::Module> FindDependency(v8::Local<v8::Context> /*context*/, std::size_t index,
-                                          JsModule referrer) {
-  return DependencyOf(referrer, index).module.Get(v8::Isolate::GetCurrent());
+Result<void> Link(Runtime& runtime, ModuleId id) {
+  return Get(runtime.isolate(), id).transform([&](JsModule module) {
+    std::ignore =
+        module->InstantiateModule(runtime.context(), FindInDependency<v8::Module, &Record::module>,
+                                  FindInDependency<v8::Object, &Record::source_object>);
+  });
 }
 
-v8::MaybeLocal<v8::Object> FindSourceObject(v8::Local<v8::Context> /*context*/, std::size_t index,
-                                            JsModule referrer) {
-  return DependencyOf(referrer, index).source_object.Get(v8::Isolate::GetCurrent());
+Result<MaybeJsValue> Evaluate(Runtime& runtime, ModuleId id) {
+  const Result<JsModule> module = GetLinked(runtime.isolate(), id);
+  if (!module || (*module)->GetStatus() == v8::Module::kEvaluating) return FailOutOfTurn();
+  return (*module)->Evaluate(runtime.context());
 }
 
-void Link(Runtime& runtime, ModuleId id) {
-  std::ignore = Get(runtime.isolate(), id)
-                    ->InstantiateModule(runtime.context(), FindDependency, FindSourceObject);
+Result<int> Status(v8::Isolate* isolate, ModuleId id) {
+  return Get(isolate, id).transform([](JsModule module) -> int { return module->GetStatus(); });
 }
 
-// The module must be linked, and not in the middle of running.
-MaybeJsValue Evaluate(Runtime& runtime, ModuleId id) {
-  return Get(runtime.isolate(), id)->Evaluate(runtime.context());
+Result<bool> IsAsync(v8::Isolate* isolate, ModuleId id) {
+  return GetLinked(isolate, id).transform([](JsModule module) { return module->IsGraphAsync(); });
 }
 
-int Status(v8::Isolate* isolate, ModuleId id) { return Get(isolate, id)->GetStatus(); }
-bool IsAsync(v8::Isolate* isolate, ModuleId id) { return Get(isolate, id)->IsGraphAsync(); }
-JsValue Exception(v8::Isolate* isolate, ModuleId id) { return Get(isolate, id)->GetException(); }
-JsValue Namespace(v8::Isolate* isolate, ModuleId id) {
-  return Get(isolate, id)->GetModuleNamespace();
+Result<JsValue> Exception(v8::Isolate* isolate, ModuleId id) {
+  return Get(isolate, id, v8::Module::kErrored).transform([](JsModule module) {
+    return module->GetException();
+  });
+}
+
+Result<JsValue> Namespace(v8::Isolate* isolate, ModuleId id) {
+  return GetLinked(isolate, id).transform([](JsModule module) {
+    return module->GetModuleNamespace();
+  });
 }
 
 // The top-level `await`s that a module from source is still waiting for.
 std::vector<ThrowSite> StalledAwaits(v8::Isolate* isolate, ModuleId id) {
   std::vector<ThrowSite> sites;
-  const JsModule module = Get(isolate, id);
-  if (!module->IsSourceTextModule()) return sites;
-  for (const auto message : module->GetStalledTopLevelAwaitMessages(isolate).second) {
+  const Result<JsModule> module = GetLinked(isolate, id);
+  if (!module || !(*module)->IsSourceTextModule()) return sites;
+  for (const auto message : (*module)->GetStalledTopLevelAwaitMessages(isolate).second) {
     if (auto site = ThrowSite::Of(isolate, message)) sites.push_back(*std::move(site));
   }
   return sites;

@@ -3,10 +3,13 @@
 #include <v8-value-serializer.h>
 
 #include <cstdlib>
+#include <memory>
 #include <span>
+#include <tuple>
 #include <unordered_map>
 
 #include "src/engine/binding.h"
+#include "src/native/copied_bytes.h"
 
 namespace gyre {
 namespace {
@@ -86,14 +89,12 @@ class Writer final : public Owned, v8::ValueSerializer::Delegate {
 
 class Reader final : public Owned, v8::ValueDeserializer::Delegate {
  public:
-  Reader(v8::Isolate* isolate, Bytes input)
-      : Owned(isolate),
-        input_(input.data(), input.size()),
-        wire_(isolate, start(), input_.size(), this) {}
+  Reader(v8::Isolate* isolate, CopiedBytes input)
+      : Owned(isolate), input_(std::move(input)), wire_(isolate, start(), input_.size(), this) {}
 
   v8::ValueDeserializer& wire() { return wire_; }
   [[nodiscard]] const std::uint8_t* start() const {
-    return reinterpret_cast<const std::uint8_t*>(input_.data());
+    return reinterpret_cast<const std::uint8_t*>(input_.bytes().data());
   }
 
  private:
@@ -106,78 +107,100 @@ class Reader final : public Owned, v8::ValueDeserializer::Delegate {
     return {};
   }
 
-  std::string input_;  // A copy, which no callback can change or shrink while V8 reads it.
+  CopiedBytes input_;  // A copy, which no callback can change or shrink while V8 reads it.
   v8::ValueDeserializer wire_;
 };
 
+template <class Coder>
+using ById = std::unordered_map<Id, std::shared_ptr<Coder>>;
+
 struct Coders {
   Id last_id = 0;
-  std::unordered_map<Id, Writer> writers;
-  std::unordered_map<Id, Reader> readers;
+  std::tuple<ById<Writer>, ById<Reader>> open;
 };
 
-Writer& WriterOf(Runtime& runtime, Id id) { return runtime.State<Coders>().writers.at(id); }
-Reader& ReaderOf(Runtime& runtime, Id id) { return runtime.State<Coders>().readers.at(id); }
-
-Id NewWriter(Runtime& runtime) {
-  auto& coders = runtime.State<Coders>();
-  return coders.writers.try_emplace(++coders.last_id, runtime.isolate()).first->first;
+template <class Coder>
+ById<Coder>& AllOpen(v8::Isolate* isolate) {
+  return std::get<ById<Coder>>(Runtime::From(isolate).State<Coders>().open);
 }
 
-Id NewReader(Runtime& runtime, Bytes input) {
-  auto& coders = runtime.State<Coders>();
-  coders.readers.try_emplace(++coders.last_id, runtime.isolate(), input);
-  return coders.last_id;
+// A parameter that lib/ passes as an id. It stays valid even if the call's own callbacks free it.
+template <class Coder>
+struct Open {
+  std::shared_ptr<Coder> coder;
+  Coder* operator->() const { return coder.get(); }
+};
+
+}  // namespace
+
+template <class Coder>
+struct Js<Open<Coder>> {
+  static std::optional<Open<Coder>> From(v8::Isolate* isolate, JsValue value) {
+    const ById<Coder>& all = AllOpen<Coder>(isolate);
+    const auto found = all.find(Js<Id>::From(isolate, value).value_or(0));
+    if (found != all.end()) return Open<Coder>{found->second};
+    Throw(isolate, Fail(ErrorClass::kError, "ERR_INVALID_STATE",
+                        "Invalid state: The call that this object was made for has ended")
+                       .error());
+    return std::nullopt;
+  }
+  static std::string Type() { return "number"; }
+};
+
+namespace {
+
+template <class Coder, class... Arguments>
+Id New(v8::Isolate* isolate, Arguments... arguments) {
+  const Id id = ++Runtime::From(isolate).State<Coders>().last_id;
+  AllOpen<Coder>(isolate).emplace(id, std::make_shared<Coder>(isolate, std::move(arguments)...));
+  return id;
 }
 
-void Free(Runtime& runtime, Id id) {
-  runtime.State<Coders>().writers.erase(id);
-  runtime.State<Coders>().readers.erase(id);
+void Free(v8::Isolate* isolate, Id id) {
+  AllOpen<Writer>(isolate).erase(id);
+  AllOpen<Reader>(isolate).erase(id);
 }
 
 template <auto kMethod, class... Arguments>
-void Write(Runtime& runtime, Id id, Arguments... arguments) {
-  (WriterOf(runtime, id).wire().*kMethod)(arguments...);
+void Write(const Open<Writer>& writer, Arguments... arguments) {
+  (writer->wire().*kMethod)(arguments...);
 }
 
-void WriteUint64(Runtime& runtime, Id id, std::uint32_t high, std::uint32_t low) {
-  WriterOf(runtime, id).wire().WriteUint64((std::uint64_t{high} << 32U) | low);
+void WriteUint64(const Open<Writer>& writer, std::uint32_t high, std::uint32_t low) {
+  writer->wire().WriteUint64((std::uint64_t{high} << 32U) | low);
 }
 
-void WriteRawBytes(Runtime& runtime, Id id, Bytes bytes) {
-  WriterOf(runtime, id).wire().WriteRawBytes(bytes.data(), bytes.size());
+void WriteRawBytes(const Open<Writer>& writer, Bytes bytes) {
+  writer->wire().WriteRawBytes(bytes.data(), bytes.size());
 }
 
-bool WriteValue(Runtime& runtime, Id id, v8::Local<v8::Object> owner, JsValue value) {
-  Writer& writer = WriterOf(runtime, id);
-  return writer.OnBehalfOf(owner, [&](v8::Local<v8::Context> context) {
-    return writer.wire().WriteValue(context, value).IsJust();
+bool WriteValue(const Open<Writer>& writer, v8::Local<v8::Object> owner, JsValue value) {
+  return writer->OnBehalfOf(owner, [&](v8::Local<v8::Context> context) {
+    return writer->wire().WriteValue(context, value).IsJust();
   });
 }
 
-v8::Local<v8::ArrayBuffer> Release(Runtime& runtime, Id id) {
-  const auto [data, size] = WriterOf(runtime, id).wire().Release();
+v8::Local<v8::ArrayBuffer> Release(v8::Isolate* isolate, const Open<Writer>& writer) {
+  const auto [data, size] = writer->wire().Release();
   const auto free = [](void* bytes, std::size_t /*size*/, void* /*unused*/) { std::free(bytes); };
-  return v8::ArrayBuffer::New(runtime.isolate(),
-                              v8::ArrayBuffer::NewBackingStore(data, size, free, nullptr));
+  return v8::ArrayBuffer::New(isolate, v8::ArrayBuffer::NewBackingStore(data, size, free, nullptr));
 }
 
-bool ReadHeader(Runtime& runtime, Id id) {
-  return ReaderOf(runtime, id).wire().ReadHeader(runtime.isolate()->GetCurrentContext()).IsJust();
+bool ReadHeader(v8::Isolate* isolate, const Open<Reader>& reader) {
+  return reader->wire().ReadHeader(isolate->GetCurrentContext()).IsJust();
 }
 
-std::uint32_t WireVersion(Runtime& runtime, Id id) {
-  return ReaderOf(runtime, id).wire().GetWireFormatVersion();
+std::uint32_t WireVersion(const Open<Reader>& reader) {
+  return reader->wire().GetWireFormatVersion();
 }
 
-MaybeJsValue ReadValue(Runtime& runtime, Id id, v8::Local<v8::Object> owner) {
-  Reader& reader = ReaderOf(runtime, id);
-  return reader.OnBehalfOf(
-      owner, [&](v8::Local<v8::Context> context) { return reader.wire().ReadValue(context); });
+MaybeJsValue ReadValue(const Open<Reader>& reader, v8::Local<v8::Object> owner) {
+  return reader->OnBehalfOf(
+      owner, [&](v8::Local<v8::Context> context) { return reader->wire().ReadValue(context); });
 }
 
-void ReceiveBuffer(Runtime& runtime, Id id, std::uint32_t transfer_id, JsValue buffer) {
-  v8::ValueDeserializer& wire = ReaderOf(runtime, id).wire();
+void ReceiveBuffer(const Open<Reader>& reader, std::uint32_t transfer_id, JsValue buffer) {
+  v8::ValueDeserializer& wire = reader->wire();
   if (buffer->IsArrayBuffer()) {
     wire.TransferArrayBuffer(transfer_id, buffer.As<v8::ArrayBuffer>());
   } else if (buffer->IsSharedArrayBuffer()) {
@@ -187,25 +210,24 @@ void ReceiveBuffer(Runtime& runtime, Id id, std::uint32_t transfer_id, JsValue b
 
 // Each of these returns nothing at the end of the input.
 template <class T, bool (v8::ValueDeserializer::*kMethod)(T*)>
-std::optional<T> Read(Runtime& runtime, Id id) {
+std::optional<T> Read(const Open<Reader>& reader) {
   T value{};
-  return (ReaderOf(runtime, id).wire().*kMethod)(&value) ? std::optional(value) : std::nullopt;
+  return (reader->wire().*kMethod)(&value) ? std::optional(value) : std::nullopt;
 }
 
-std::optional<std::vector<std::uint32_t>> ReadUint64(Runtime& runtime, Id id) {
-  return Read<std::uint64_t, &v8::ValueDeserializer::ReadUint64>(runtime, id)
-      .transform([](std::uint64_t value) {
+std::optional<std::vector<std::uint32_t>> ReadUint64(const Open<Reader>& reader) {
+  return Read<std::uint64_t, &v8::ValueDeserializer::ReadUint64>(reader).transform(
+      [](std::uint64_t value) {
         return std::vector{static_cast<std::uint32_t>(value >> 32U),
                            static_cast<std::uint32_t>(value)};
       });
 }
 
 // Returns the offset of the bytes that it passed over.
-std::optional<std::ptrdiff_t> SkipRawBytes(Runtime& runtime, Id id, std::size_t length) {
-  Reader& reader = ReaderOf(runtime, id);
+std::optional<std::ptrdiff_t> SkipRawBytes(const Open<Reader>& reader, std::size_t length) {
   const void* bytes = nullptr;
-  if (!reader.wire().ReadRawBytes(length, &bytes)) return std::nullopt;
-  return static_cast<const std::uint8_t*>(bytes) - reader.start();
+  if (!reader->wire().ReadRawBytes(length, &bytes)) return std::nullopt;
+  return static_cast<const std::uint8_t*>(bytes) - reader->start();
 }
 
 }  // namespace
@@ -213,8 +235,8 @@ std::optional<std::ptrdiff_t> SkipRawBytes(Runtime& runtime, Id id, std::size_t 
 void DefineSerializer(Module& module) {
   using Out = v8::ValueSerializer;
   using In = v8::ValueDeserializer;
-  module.Harmless<&NewWriter>("newWriter");
-  module.Harmless<&NewReader>("newReader");
+  module.Harmless<&New<Writer>>("newWriter");
+  module.Harmless<&New<Reader, CopiedBytes>>("newReader");
   module.Harmless<&Free>("free");
 
   module.Harmless<&Write<&Out::WriteHeader>>("writeHeader");

@@ -1,11 +1,30 @@
 #include "src/native/messaging/endpoint.h"
 
 #include <algorithm>
+#include <iterator>
 #include <list>
 #include <map>
 #include <shared_mutex>
 
 namespace gyre::messaging {
+namespace {
+
+// A message can hold a port whose queue holds another, to any depth, so this does not recurse.
+void Discard(std::deque<SharedMessage> messages) {
+  thread_local std::deque<SharedMessage>* outermost = nullptr;
+  if (outermost != nullptr) {
+    std::ranges::move(messages, std::back_inserter(*outermost));
+    return;
+  }
+  outermost = &messages;
+  while (!messages.empty()) {
+    const SharedMessage last = std::move(messages.back());
+    messages.pop_back();
+  }
+  outermost = nullptr;
+}
+
+}  // namespace
 
 struct Endpoint::Group {
   bool is_pair = false;
@@ -41,9 +60,12 @@ Endpoint::Endpoint(std::shared_ptr<Group> group) : group_(std::move(group)) {
 }
 
 Endpoint::~Endpoint() {
-  const std::scoped_lock lock(group_->mutex);
-  group_->members.remove(this);
-  if (group_->is_pair && !group_->members.empty()) group_->members.front()->Enqueue(nullptr);
+  {
+    const std::scoped_lock lock(group_->mutex);
+    group_->members.remove(this);
+    if (group_->is_pair && !group_->members.empty()) group_->members.front()->Enqueue(nullptr);
+  }
+  Discard(std::move(queue_));
 }
 
 void Endpoint::Attach(Receiver& receiver, const Loop& loop) {

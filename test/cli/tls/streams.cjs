@@ -214,4 +214,17 @@ run({
     const socket = dial(await serve(), { checkServerIdentity: () => meddle(socket) });
     await closed(socket.on('secureConnect', assert.fail));
   },
+
+  async 'a write whose memory is taken away while it waits fails'() {
+    for (const take of [(memory) => memory.transfer(), (memory) => memory.resize(0)]) {
+      const socket = dial(await serve()).on('error', () => {});
+      const memory = new ArrayBuffer(100, { maxByteLength: 100 });
+      await once(socket, 'connect');
+      // It has to wait for the handshake.
+      const written = new Promise((resolve) => socket.write(Buffer.from(memory, 0, 100), resolve));
+      take(memory);
+      assert.equal((await written)?.code, 'ECANCELED');
+      socket.destroy();
+    }
+  },
 });
