@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 
+#include "src/base/sanitizers.h"
 #include "src/engine/builtins.h"
 #include "src/engine/convert.h"
 #include "src/engine/isolate_callbacks.h"
@@ -206,6 +207,7 @@ void Runtime::EnterProcessHook(std::string_view name, std::string_view label,
 void Runtime::Exit(int code) {
   loop_->Notify(&Observer::OnExit, code);
   uv_tty_reset_mode();
+  CheckForLeaks();
   _exit(code);
 }
 

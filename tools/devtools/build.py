@@ -9,7 +9,7 @@ from devtools.deps import install_npm, read_pins
 from devtools.paths import DEPS, OUT, TOOLCHAIN
 from devtools.shell import locked, run_or_exit, run_tool
 
-GN_ARGS = {"release": "", "asan": "sanitize = true\n"}
+GN_ARGS = {"release": "", "asan": "sanitize = true\n", "tsan": "sanitize_threads = true\n"}
 
 
 def configure(config: str) -> Path:

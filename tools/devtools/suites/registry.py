@@ -14,6 +14,7 @@ from devtools.suites.package import run_package_tests
 from devtools.suites.page import run_page_tests
 from devtools.suites.programs import run_programs
 from devtools.suites.style import check_format, check_lint, check_types
+from devtools.suites.survive import run_calls_suite, run_threads_suite
 from devtools.suites.tally import Tally
 from devtools.suites.tidy import check_tidy
 from devtools.suites.unit import run_unit_tests
@@ -43,6 +44,8 @@ SUITES = {
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
     "cli-asan": Suite(partial(run_cli_tests, "asan"), "cli, under ASan and UBSan"),
+    "calls-asan": Suite(run_calls_suite, "every public function, with bad arguments"),
+    "threads-tsan": Suite(run_threads_suite, "the pool and workers, under TSan", is_default=False),
     "tidy": Suite(check_tidy, "clang-tidy"),
     "page": Suite(run_page_tests, "the page of --trace-loop, in Chromium", is_default=False),
 }

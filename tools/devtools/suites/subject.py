@@ -14,6 +14,7 @@ ENVIRONMENT = {
     # Running out of memory is an error that scripts can see, and tests ask for it.
     "ASAN_OPTIONS": f"{SANITIZER_EXIT}:allocator_may_return_null=1",
     "UBSAN_OPTIONS": f"{SANITIZER_EXIT}:print_stacktrace=1",
+    "TSAN_OPTIONS": SANITIZER_EXIT,
     "GYRE_ORDERING": "",
 }
 

@@ -1,0 +1,1 @@
+"""Tries to crash gyre, under the sanitizers."""
