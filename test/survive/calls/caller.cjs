@@ -1,7 +1,7 @@
 // Makes the calls of one entry point.
 
 const { Arguments } = require('./arguments.cjs');
-const { HOLDERS, withChangedPrototype, withFullStack } = require('./settings.cjs');
+const { pickSetting } = require('./settings.cjs');
 const { isObject } = require('./surface.cjs');
 const { attempt } = require('./trap.cjs');
 
@@ -11,6 +11,8 @@ const CALLS_FOR_EACH_OBJECT = 3;
 const ignore = () => {};
 
 class Caller {
+  /** How many calls got past the function's checks. */
+  returned = 0;
   #accepted = [];
 
   /** `announce` is told of each call before it is made, and `dispose` of what it leaves open. */
@@ -63,14 +65,12 @@ class Caller {
     };
     trap.repeat = call;
 
-    const setting = isAimed ? undefined : random.pick([0, 0, 0, 0, 0, 'stack', 'prototype']);
-    const holder = random.pick(Object.keys(HOLDERS));
-    if (setting) notes.push(setting === 'stack' ? 'with a full stack' : `with ${holder} changed`);
-    this.announce(`call ${index}: ${notes.join(' ')}`);
+    const [setting, within] = isAimed ? [] : pickSetting(trap, this.isInert);
+    this.announce(`call ${index}: ${notes.join(' ')} ${setting ?? ''}`);
     try {
-      if (setting === 'stack') withFullStack(random, call);
-      else if (setting === 'prototype') withChangedPrototype(holder, trap, this.isInert, call);
+      if (within) within(call);
       else call();
+      if (!within) this.returned++;
       if (guess && !setting && receiver === properReceiver) this.#accepted.push(guess);
     } catch {}
 

@@ -2,7 +2,8 @@
 
 const { EventEmitter } = require('node:events');
 const { builtinModules } = require('node:module');
-const { spyOnNatives } = require('./natives.cjs');
+const { listNatives } = require('./natives.cjs');
+const { withSpies } = require('./settings.cjs');
 const {
   LANGUAGE_GLOBALS,
   isLanguage,
@@ -87,7 +88,7 @@ class Lister {
 async function listEntries(area, describe, mayCall) {
   let roots;
   let description;
-  const natives = spyOnNatives(() => {
+  withSpies(() => {
     roots = loadRoots(area);
     description = describe();
   });
@@ -99,9 +100,14 @@ async function listEntries(area, describe, mayCall) {
     if (typeof root === 'function') lister.walk(name, { itself: root }, () => ({}));
   }
   lister.walkClasses();
-  const borrowed = Object.fromEntries(natives.map((native) => [native.name, native]));
-  lister.walk(`${area}.native`, borrowed, () => borrowed);
-  return { entries: lister.entries, recipes };
+  function* entries() {
+    yield* lister.entries.splice(0);
+    // Last, since the other calls may have turned up more.
+    const natives = listNatives();
+    lister.walk(`${area}.native`, natives, () => natives);
+    yield* lister.entries;
+  }
+  return { entries: entries(), recipes };
 }
 
 module.exports = { listAreas, listEntries };

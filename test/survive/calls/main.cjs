@@ -13,7 +13,7 @@ const { describeArea, dispose, disposeOwned } = require('./scene.cjs');
 
 // Their job is to end the process, to wait for a debugger, or to change V8 under running code.
 const ENDS_THE_RUN =
-  /^process\.(exit|reallyExit|abort|_fatalException)$|\.(waitForDebugger|setFlagsFromString)$/;
+  /(^process|\.native)\.(exit|reallyExit|abort|_fatalException)$|\.(waitForDebugger|setFlagsFromString)$/;
 // Each call starts a process or a runtime.
 const COSTLY = /fork$|\.Worker$|^worker\.|[cC]ontext$|^repl\b|^forked\./;
 const COSTLY_SHARE = 6;
@@ -38,7 +38,9 @@ async function run({ area, seed, calls, only, start, journal }) {
   process.on('uncaughtException', () => {});
   process.on('unhandledRejection', () => {});
 
-  for (const [index, entry] of entries.entries()) {
+  let index = -1;
+  for (const entry of entries) {
+    index++;
     const { name, key, part } = entry;
     if (index < start || !name.startsWith(only)) continue;
     const random = randomFrom(`${seed} ${name}`);
@@ -49,15 +51,17 @@ async function run({ area, seed, calls, only, start, journal }) {
     }
     log('entry', index, name);
     const share = (COSTLY.test(name) ? COSTLY_SHARE : 1) * (part === 'get' ? 4 : 1);
-    await new Caller(entry, {
+    const caller = new Caller(entry, {
       random,
       recipe,
       isInert: isInert(area),
       isAimed: isAimed(key),
       announce: (text) => log('call', text),
       dispose,
-      settle: () => settle(),
-    }).run(Math.ceil((calls * (recipe ? 4 : 1)) / share));
+      settle,
+    });
+    await caller.run(Math.ceil((calls * (recipe ? 4 : 1)) / share));
+    log('returned', caller.returned);
     disposeOwned();
   }
   globalThis.gc();

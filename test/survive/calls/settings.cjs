@@ -1,5 +1,8 @@
 // The states that a script can put the language in around a call.
 
+const { noteCall } = require('./natives.cjs');
+const { Trap } = require('./trap.cjs');
+
 const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 
 const HOLDERS = {
@@ -29,6 +32,7 @@ function withPatches(holders, around, action) {
       const original = before[part];
       if (typeof original !== 'function' || !before.configurable || key === 'constructor') continue;
       const patched = function (...args) {
+        noteCall(this, args);
         return around(original, this, args);
       };
       patches.push({ holder, key, before, after: { ...before, [part]: patched } });
@@ -60,6 +64,39 @@ function withChangedPrototype(name, trap, mayLie, action) {
   return withPatches([HOLDERS[name]], around, action);
 }
 
+/** Only looks on, for natives. */
+const withSpies = (action) => withPatches(Object.values(HOLDERS), apply, action);
+
+/** Every object inherits accessors for some indices, and for options that calls have asked for. */
+function withPollution(trap, mayLie, action) {
+  const { random } = trap;
+  const asked = [...Trap.askedOptions, 'then'];
+  const keys = [0, 1, random.pick(asked), random.pick(asked)].filter((key) => !(key in {}));
+  let lies = mayLie ? 2 : 0;
+  const accessor = (key) => ({
+    __proto__: null,
+    configurable: true,
+    get: () => (lies-- > 0 ? trap.badValue() : trap.spring()),
+    set(value) {
+      const plain = {
+        __proto__: null,
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      };
+      defineProperty(this, key, plain);
+      trap.spring();
+    },
+  });
+  for (const key of keys) defineProperty(Object.prototype, key, accessor(key));
+  try {
+    return action();
+  } finally {
+    for (let i = 0; i < keys.length; i++) delete Object.prototype[keys[i]];
+  }
+}
+
 /** Tries `action` with more and more room on the stack, from none, until it has enough. */
 function withFullStack(random, action) {
   const stride = 1 + random.below(12);
@@ -81,4 +118,15 @@ function withFullStack(random, action) {
   descend();
 }
 
-module.exports = { HOLDERS, withPatches, withChangedPrototype, withFullStack };
+/** Returns what it chose, and a function that runs an action so. */
+function pickSetting(trap, mayLie) {
+  const { random } = trap;
+  const holder = random.pick(Object.keys(HOLDERS));
+  const choice = random.below(16);
+  if (choice < 2) return ['with a full stack', (action) => withFullStack(random, action)];
+  if (choice < 3) return ['with pollution', (action) => withPollution(trap, mayLie, action)];
+  if (choice > 5) return [];
+  return [`with ${holder} changed`, (action) => withChangedPrototype(holder, trap, mayLie, action)];
+}
+
+module.exports = { pickSetting, withSpies };

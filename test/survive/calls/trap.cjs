@@ -7,6 +7,7 @@ const ENDINGS = `close closeSync destroy end abort cancel terminate reset resetA
   digest releaseBuffer disconnect disable unref`.split(/\s+/);
 // Options that say how much work to do, where a large value rightly takes hours.
 const COSTS = new Set(['modulusLength', 'primeLength', 'divisorLength', 'iterations', 'length']);
+const DESCRIPTOR_KEYS = new Set(['get', 'set', 'value', 'writable', 'enumerable', 'configurable']);
 // A callback that causes its own event would otherwise never stop.
 const MOST_SPRINGS = 4;
 
@@ -29,6 +30,7 @@ class Trap {
   #memories = [];
   #springs = 0;
 
+  static askedOptions = new Set();
   static isCost = (key) => COSTS.has(key);
 
   constructor(random, badValue) {
@@ -51,7 +53,10 @@ class Trap {
     const { random } = this;
     const odds = random.pick([3, 10, 30]);
     const get = (target, key) => {
-      if (isTargetOption(key) || COSTS.has(key) || !random.oneIn(odds)) return target[key];
+      if (isTargetOption(key) || COSTS.has(key)) return target[key];
+      // Inheriting a descriptor's key would only make every `defineProperty` fail.
+      if (typeof key === 'string' && !DESCRIPTOR_KEYS.has(key)) Trap.askedOptions.add(key);
+      if (!random.oneIn(odds)) return target[key];
       return typeof key === 'symbol' || random.oneIn(2)
         ? this.spring(target[key])
         : this.badValue();

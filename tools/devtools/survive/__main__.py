@@ -32,15 +32,18 @@ def calls(options: argparse.Namespace) -> bool:
         patience=options.patience,
     )
     outcomes = run_calls(plan).values()
+    entries = [name for each in outcomes for name in each.entries]
     omitted = [name for each in outcomes for name in each.omitted]
     restarts = [text for each in outcomes for text in each.restarts]
     findings = sum(each.findings for each in outcomes)
     if options.verbose:
+        print("natives found:", *(name for name in entries if ".native." in name))
         print("omitted:", *omitted)
         print(*(f"restart after {text}" for text in restarts), sep="\n")
     made = sum(each.calls for each in outcomes)
     print(
-        f"{sum(each.entries for each in outcomes)} entry points, {made} calls, "
+        f"{len(entries)} entry points, {made} calls "
+        f"({sum(each.returned for each in outcomes)} returned), "
         f"{len(omitted)} omitted, {len(restarts)} restarts, {findings} findings"
     )
     return made > 0 and not findings

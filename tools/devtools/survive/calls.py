@@ -33,8 +33,9 @@ class Plan:
 
 @dataclass
 class Outcome:
-    entries: int = 0
+    entries: list[str] = field(default_factory=list)
     calls: int = 0
+    returned: int = 0
     omitted: list[str] = field(default_factory=list)
     # Where calls left the process unable to go on, as a script may, and a new one took over.
     restarts: list[str] = field(default_factory=list)
@@ -105,8 +106,9 @@ def run_area(plan: Plan, area: str, identity: Path) -> Outcome:
         rows = [line.split("\t") for line in journal.split("\n")]
         entries = [row for row in rows if row[0] == "entry"]
         calls = [row[1] for row in rows if row[0] == "call"]
-        outcome.entries += len(entries)
+        outcome.entries += [row[2] for row in entries]
         outcome.calls += len(calls)
+        outcome.returned += sum(int(row[1]) for row in rows if row[0] == "returned")
         outcome.omitted += [row[2] for row in rows if row[0] == "omit"]
         is_done = ["done"] in rows
         is_over = is_done or not entries

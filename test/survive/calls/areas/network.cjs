@@ -47,7 +47,7 @@ exports.net = async () => {
     recipes: {
       ...STREAM_RECIPES,
       '(net|socket|opening).(connect|createConnection)': target,
-      '\\w+._handle.connect': () => [keep(host), keep(port), Function],
+      '.*\\._handle.connect': () => [keep(host), keep(port), Function],
       '\\w+._handle.bind': () => [keep(host), keep(0), {}],
       '\\w+._handle.listen': () => [4],
       'net.BlockList#.(add\\w+|check)': () => [host, 8, 'ipv4'],
@@ -153,10 +153,11 @@ exports.dgram = async () => {
     },
     recipes: {
       'socket.send': () => [[bytes(), 'a'], keep(port), keep(host), Function],
-      'socket.sendto': () => [bytes(), 1, 90, keep(port), keep(host), Function],
+      'fresh.send': () => [bytes(), keep(port), keep(host), Function],
+      '(socket|fresh).sendto': () => [bytes(), 1, 90, keep(port), keep(host), Function],
       'joined.send': () => [bytes(), Function],
-      'socket.connect': () => [keep(port), keep(host), Function],
-      '\\w+.bind': () => [{ port: 0, address: host }, Function],
+      '(socket|joined|fresh).connect(Sync)?': () => [keep(port), keep(host), Function],
+      '\\w+.bind(Sync)?': () => [{ port: 0, address: host }, Function],
       '\\w+.set(\\w*TTL|\\w+BufferSize)': () => [64],
       'dgram.createSocket': () => [{ type: 'udp4', recvBufferSize: 4096 }, Function],
     },
@@ -204,6 +205,7 @@ exports.globals = async () => {
         const transfer = [new ArrayBuffer(8), new MessageChannel().port1];
         return [{ transfer, data: bytes(), error: new Error('a') }, { transfer }];
       },
+      'globals.(FormData|Headers|URLSearchParams)#.get': () => ['a'],
       'signal.dispatchEvent': () => [new Event('a')],
     },
   };
