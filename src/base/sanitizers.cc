@@ -13,6 +13,11 @@
 extern "C" [[gnu::visibility("default")]] const char* __tsan_default_options() {
   return "ignore_noninstrumented_modules=1";
 }
+
+// V8 frees a buffer on a thread of its own, after counting down a `shared_ptr` that we made.
+extern "C" [[gnu::visibility("default")]] const char* __tsan_default_suppressions() {
+  return "race_top:std::_Sp_counted_deleter<v8::BackingStore\n";
+}
 #endif
 
 namespace gyre {

@@ -100,7 +100,9 @@ void Loop::SyncWithQueues() {
 }
 
 void Loop::ArmTimer() {
-  armed_for_ = queues_->timers_due;
+  // A script can write anything, NaN too, to the fields of a timer.
+  const double due = queues_->timers_due;
+  armed_for_ = due < 0x1p53 ? std::max(due, 0.0) : kNever;
   if (armed_for_ == kNever) {
     uv_timer_stop(&timer_);
     return;

@@ -67,3 +67,12 @@ class SurvivalTest(GyreTest):
               .then(({ value }) => console.log(value.length));
         """
         self.assert_prints(source, "2\n")
+
+    def test_timer_whose_start_is_no_time(self):
+        for start in ("NaN", "1e300"):
+            with self.subTest(start):
+                source = f"""
+                    setTimeout(() => setImmediate(console.log, 'ran'), 5);
+                    setTimeout(() => {{}}, 5).unref()._idleStart = {start};
+                """
+                self.assert_prints(source, "ran\n")
