@@ -40,6 +40,7 @@ module.exports = [
     const stream = zlib.createGzip().on('error', ignore);
     stream.write(data);
     stream.destroy();
+    await new Promise(setImmediate);
   },
   async () => {
     const file = await fs.open(__filename);

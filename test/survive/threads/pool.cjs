@@ -1,9 +1,8 @@
 // Drives the pool through each way that its threads sleep and wake. A lost wake-up is a hang.
 //
-// Usage: pool.cjs ROUNDS, in an empty folder.
+// Usage: pool.cjs ROUNDS, in a folder with a named pipe for each thread of the pool but one.
 
 const assert = require('node:assert/strict');
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs/promises');
 const { setImmediate, setTimeout } = require('node:timers/promises');
 const { Worker, isMainThread, workerData } = require('node:worker_threads');
@@ -31,9 +30,7 @@ async function drive() {
 
 /** With all threads but one blocked, the last must still be found for the jobs that free them. */
 async function blockAllButOne() {
-  const count = Number(process.env.UV_THREADPOOL_SIZE) - 1;
-  const pipes = Array.from({ length: count }, (_, i) => `pipe${i}`);
-  if (count > 0) execFileSync('mkfifo', pipes);
+  const pipes = await fs.readdir('.');
   const reads = pipes.map((pipe) => fs.readFile(pipe, 'utf8'));
   for (const pipe of pipes) await fs.writeFile(pipe, pipe);
   assert.deepEqual(await Promise.all(reads), pipes);

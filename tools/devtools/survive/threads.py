@@ -1,5 +1,6 @@
 """Runs test/survive/threads, with pools of several sizes."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -17,6 +18,9 @@ def run_script(gyre: Path, name: str, rounds: int, pool_size: int) -> Tally:
     limit = ["timeout", str(rounds * SECONDS_FOR_EACH_ROUND)]
     env = {**ENVIRONMENT, "GYRE_CHECK_LEAKS": "1", "UV_THREADPOOL_SIZE": str(pool_size)}
     with tempfile.TemporaryDirectory(prefix="gyre-survive-") as folder:
+        # Made here, since TSan cannot follow the way that gyre starts a child.
+        for index in range(pool_size - 1):
+            os.mkfifo(f"{folder}/pipe{index}")
         run = capture([*limit, gyre, SCRIPTS / name, str(rounds)], env, Path(folder))
     if run.returncode == 0 and run.stdout == "done\n":
         return Tally(passed=1)
