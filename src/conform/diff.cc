@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "src/base/text.h"
+
 namespace gyre {
 namespace {
 
@@ -68,15 +70,6 @@ std::vector<std::string> DiffLines(std::string_view expected, std::string_view a
     } else if (lines.empty() || lines.back() != "...") {
       lines.emplace_back("...");
     }
-  }
-  return lines;
-}
-
-std::vector<std::string_view> SplitLines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
   }
   return lines;
 }

@@ -10,7 +10,4 @@ namespace gyre {
 // "+ " (only in `actual`) or "  ", and a line "..." stands for equal ones that are left out.
 std::vector<std::string> DiffLines(std::string_view expected, std::string_view actual);
 
-// Without their line feeds.
-std::vector<std::string_view> SplitLines(std::string_view text);
-
 }  // namespace gyre

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/conform/files.h"
 
 namespace gyre {

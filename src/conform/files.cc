@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "src/base/file.h"
+#include "src/base/text.h"
 
 namespace gyre {
 namespace {
@@ -139,12 +140,6 @@ Result<std::vector<std::string>> ReadLines(const std::string& file) {
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   }
   return lines;
-}
-
-std::string_view Trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
 Result<std::string> MakeTempFolder(const std::string& prefix) {

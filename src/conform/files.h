@@ -11,8 +11,6 @@
 
 namespace gyre {
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
 // For a mistake in what the user named or wrote.
 Failure FailConform(std::string message);
 
@@ -33,7 +31,6 @@ Result<std::vector<std::string>> ListFilesUnder(const std::string& root,
 
 // The lines of a list that a person keeps, trimmed, however its line ends were saved.
 Result<std::vector<std::string>> ReadLines(const std::string& file);
-std::string_view Trim(std::string_view text);
 
 // Makes `prefix` and six random characters.
 Result<std::string> MakeTempFolder(const std::string& prefix);

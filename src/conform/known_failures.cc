@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "src/base/quote.h"
+#include "src/base/text.h"
 #include "src/conform/files.h"
 
 namespace gyre {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "src/base/file.h"
+#include "src/base/text.h"
 #include "src/conform/files.h"
 #include "src/conform/verdict.h"
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "src/base/quote.h"
-#include "src/conform/diff.h"
+#include "src/base/text.h"
 
 namespace gyre {
 namespace {

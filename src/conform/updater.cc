@@ -4,6 +4,7 @@
 
 #include "src/base/file.h"
 #include "src/base/replace_file.h"
+#include "src/base/text.h"
 #include "src/conform/files.h"
 #include "src/conform/script_suite.h"
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/base/quote.h"
+#include "src/base/text.h"
 #include "src/conform/diff.h"
 #include "src/conform/files.h"
 

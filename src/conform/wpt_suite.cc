@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "src/base/file.h"
-#include "src/conform/diff.h"
+#include "src/base/text.h"
 #include "src/conform/files.h"
 #include "src/conform/host.h"
 #include "src/conform/verdict.h"

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "src/base/file.h"
+#include "src/base/text.h"
 #include "src/engine/convert.h"
 #include "src/launch/launch.h"
 
@@ -21,21 +22,10 @@ constexpr std::size_t kReasonsShown = 8;
 constexpr std::size_t kLinesShown = 60;
 constexpr std::size_t kSourceColumnsShown = 100;
 
-std::string Count(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
-
-std::vector<std::string_view> Lines(std::string_view text) {
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  std::vector<std::string_view> lines;
-  for (const auto line : std::views::split(text, '\n')) lines.emplace_back(line);
-  return lines;
-}
-
 // Starts a little before the first line that differs from `other`, if the text is long.
 std::string Quote(std::string_view text, std::string_view other, std::string_view margin) {
-  const std::vector<std::string_view> lines = Lines(text);
-  const std::size_t shared = std::ranges::mismatch(lines, Lines(other)).in1 - lines.begin();
+  const std::vector<std::string_view> lines = SplitLines(text);
+  const std::size_t shared = std::ranges::mismatch(lines, SplitLines(other)).in1 - lines.begin();
   const std::size_t from = lines.size() > kLinesShown && shared > 3 ? shared - 3 : 0;
   const std::size_t to = std::min(lines.size(), from + kLinesShown);
   std::string quoted;
@@ -48,7 +38,7 @@ std::string Quote(std::string_view text, std::string_view other, std::string_vie
 std::string SourceLine(const Note::Place& place) {
   const Result<OwnedBytes> source = ReadFile({place.file});
   if (!source) return {};
-  const std::vector<std::string_view> lines = Lines(source->view());
+  const std::vector<std::string_view> lines = SplitLines(source->view());
   if (place.line < 1 || std::cmp_greater(place.line, lines.size())) return {};
   std::string_view line = lines[place.line - 1];
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));

@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "src/base/text.h"
 #include "src/engine/binding.h"
 #include "src/engine/text.h"
 
@@ -37,7 +38,6 @@ std::optional<std::string> RealPath(const Path& path) {
 
 Result<MaybeJsValue> ToSource(v8::Isolate* isolate, Result<OwnedBytes> bytes) {
   if (!bytes) return Failure(bytes.error());
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string_view text = bytes->view();
   if (!text.starts_with(kByteOrderMark)) return AdoptUtf8(isolate, *std::move(bytes));
   return BytesToString(isolate, text.substr(kByteOrderMark.size()), Encoding::kUtf8);

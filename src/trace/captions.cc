@@ -1,5 +1,6 @@
 #include "src/trace/captions.h"
 
+#include "src/base/text.h"
 #include "src/trace/wording.h"
 
 namespace gyre::trace {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/trace/wording.h"
 
 namespace gyre::trace {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/trace/wording.h"
 
 namespace gyre::trace {

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "src/base/text.h"
 #include "src/trace/forms.h"
 #include "src/trace/wording.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "src/base/text.h"
 #include "src/trace/forms.h"
 #include "src/trace/wording.h"
 
@@ -73,11 +74,8 @@ class TextForm final : public Form {
       return;
     }
     const std::string prefix = step.fd == STDOUT_FILENO ? "stdout: " : "stderr: ";
-    for (std::string_view rest = step.text; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
+    for (const std::string_view line : SplitLines(step.text))
       AddLine(step, prefix + std::string(line));
-      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    }
   }
 
   void AddLine(const Step& step, std::string_view text) {

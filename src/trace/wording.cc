@@ -17,10 +17,6 @@ std::string Decimal(double number, int places) {
 
 std::string Milliseconds(double time) { return Decimal(time, 2) + " ms"; }
 
-std::string Count(std::size_t count, std::string_view noun) {
-  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
-}
-
 std::size_t WholeCharacters(std::string_view text) {
   std::size_t size = text.size();
   U8_TRUNCATE_IF_INCOMPLETE(text, 0, size);

@@ -13,8 +13,6 @@ namespace gyre::trace {
 std::string Decimal(double number, int places);
 // "1.25 ms".
 std::string Milliseconds(double time);
-// "1 tick" or "2 ticks".
-std::string Count(std::size_t count, std::string_view noun);
 
 // The size of `text` without a last character that has been cut short.
 std::size_t WholeCharacters(std::string_view text);

@@ -1,26 +1,17 @@
 // What libuv knows about the machine and its user.
 
 #include <array>
-#include <climits>
 
 #include "src/engine/binding.h"
 #include "src/engine/text.h"
 #include "src/native/os/constants.h"
+#include "src/native/uv_text.h"
 
 namespace gyre {
 namespace {
 
-template <int (*kRead)(char*, std::size_t*)>
-Result<std::string> ReadText(const char* name) {
-  std::array<char, PATH_MAX> text{};
-  std::size_t size = text.size();
-  return FromUv(kRead(text.data(), &size), {.syscall = name}).transform([&] {
-    return std::string(text.data(), size);
-  });
-}
-
-Result<std::string> HomeFolder() { return ReadText<uv_os_homedir>("uv_os_homedir"); }
-Result<std::string> HostName() { return ReadText<uv_os_gethostname>("uv_os_gethostname"); }
+Result<std::string> HomeFolder() { return ReadUvText<uv_os_homedir>("uv_os_homedir"); }
+Result<std::string> HostName() { return ReadUvText<uv_os_gethostname>("uv_os_gethostname"); }
 
 struct System {
   std::string type, release, version, machine;

@@ -8,28 +8,18 @@
 #include <unistd.h>
 #include <v8-initialization.h>
 
-#include <array>
-#include <climits>
 #include <cstdlib>
 #include <mutex>
 
 #include "src/base/version.h"
 #include "src/engine/binding.h"
+#include "src/native/uv_text.h"
 
 namespace gyre {
 namespace {
 
-template <int (*kRead)(char*, std::size_t*)>
-Result<std::string> ReadText(const char* syscall) {
-  std::array<char, PATH_MAX> text{};
-  std::size_t size = text.size();
-  return FromUv(kRead(text.data(), &size), {.syscall = syscall}).transform([&] {
-    return std::string(text.data(), size);
-  });
-}
-
 Result<std::string> WorkingDirectory() {
-  return ReadText<uv_cwd>("uv_cwd").transform_error([](Error error) {
+  return ReadUvText<uv_cwd>("uv_cwd").transform_error([](Error error) {
     if (error.uv_code == UV_ENOENT) {
       error.message =
           "ENOENT: process.cwd failed with error no such file or directory, the current working "
@@ -40,7 +30,7 @@ Result<std::string> WorkingDirectory() {
 }
 
 // Empty where /proc is not mounted.
-std::string ExecutablePath() { return ReadText<uv_exepath>("uv_exepath").value_or(""); }
+std::string ExecutablePath() { return ReadUvText<uv_exepath>("uv_exepath").value_or(""); }
 
 Result<void> ChangeDirectory(const std::string& folder) {
   const int status = uv_chdir(folder.c_str());
