@@ -17,6 +17,7 @@ import { searchMethods } from 'gyre:buffer/search';
 import { concat, copyBytesFrom, from } from 'gyre:buffer/sources';
 import { byteLength, textMethods } from 'gyre:buffer/text';
 import { invalidArgType } from 'gyre:internal/errors';
+import { customInspect } from 'gyre:internal/inspect/inspect';
 import { defineValues } from 'gyre:internal/properties';
 
 /** Makes a Buffer from what Uint8Array takes, such as an ArrayBuffer from C++. */
@@ -138,5 +139,5 @@ Object.assign(prototype, numberMethods, textMethods, rangeMethods, searchMethods
     return { type: 'Buffer', data };
   },
   inspect,
-  [Symbol.for('nodejs.util.inspect.custom')]: inspect,
+  [customInspect]: inspect,
 });

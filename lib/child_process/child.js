@@ -5,7 +5,7 @@ import { spawnError } from 'gyre:child_process/errors';
 import { checkLimits, toCommand, toSpawnOptions } from 'gyre:child_process/options';
 import { planStdio } from 'gyre:child_process/stdio';
 import { errnoError, errnoName } from 'gyre:internal/errno';
-import { AbortError } from 'gyre:internal/errors';
+import { abortedBy } from 'gyre:internal/errors';
 import {
   requireArray,
   requireObject,
@@ -187,7 +187,7 @@ function whenOver(child, release) {
 function killOnAbort(child, signal, killSignal) {
   const abort = () => {
     if (!child.kill(killSignal)) return;
-    child.emit('error', new AbortError(undefined, { cause: signal.reason }));
+    child.emit('error', abortedBy(signal));
   };
   if (signal.aborted) {
     nextTick(abort);

@@ -1,6 +1,7 @@
 // The many forms of `send`.
 
 import { Buffer } from 'gyre:buffer/buffer';
+import { outOfBounds } from 'gyre:buffer/memory';
 import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 import { toPort } from 'gyre:net/ip';
@@ -20,10 +21,6 @@ const isData = (value) => typeof value === 'string' || ArrayBuffer.isView(value)
 
 export const alreadyConnected = () =>
   codedError(Error, 'ERR_SOCKET_DGRAM_IS_CONNECTED', 'Already connected');
-
-/** @param {string} name */
-const outOfBounds = (name) =>
-  codedError(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', `"${name}" is outside of buffer bounds`);
 
 /**
  * @param {unknown} data

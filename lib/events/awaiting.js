@@ -2,15 +2,12 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { asyncIteratorPrototype } from 'gyre:internal/async_iterator';
-import { AbortError, invalidArgType } from 'gyre:internal/errors';
+import { abortedBy, invalidArgType } from 'gyre:internal/errors';
 import { Queue } from 'gyre:internal/queue';
 import { requireInteger, requireObject, requireOptionalSignal } from 'gyre:internal/validate';
 
 /** @typedef {(...args: any[]) => void} Listener */
 /** @typedef {string | symbol} EventName */
-
-/** @param {AbortSignal} signal */
-const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });
 
 /**
  * @param {unknown} options
@@ -20,7 +17,7 @@ function liveSignalOf(options) {
   requireObject(options, 'options');
   const { signal } = options;
   requireOptionalSignal(signal, 'options.signal');
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   return signal;
 }
 
@@ -58,7 +55,7 @@ class Subscriptions {
     if (name !== 'error' && typeof source.on === 'function') this.add(source, 'error', fail);
     if (signal === undefined) return;
     const { addAbortListener } = loadBuiltin('gyre:events/listeners');
-    this.#removers.push(addAbortListener(signal, () => fail(abortError(signal)))[Symbol.dispose]);
+    this.#removers.push(addAbortListener(signal, () => fail(abortedBy(signal)))[Symbol.dispose]);
   }
 
   end() {

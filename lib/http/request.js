@@ -20,7 +20,7 @@ import {
 } from 'gyre:http/request_options';
 import { getAsyncContext, setAsyncContext } from 'gyre:loop/context';
 import { nextTick } from 'gyre:loop/ticks';
-import { toDelay } from 'gyre:net/socket';
+import { toDelay } from 'gyre:net/arguments';
 import net from 'gyre:node/net';
 import { util } from 'gyre:stream/glue';
 import { loadPart } from 'gyre:stream/parts';

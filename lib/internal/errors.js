@@ -158,6 +158,22 @@ export function notImplemented(feature) {
   return codedError(Error, 'ERR_NOT_IMPLEMENTED', `${feature} is not implemented in gyre`);
 }
 
+/**
+ * Members that throw `notImplemented` when they are called or constructed.
+ * @param {string} owner Such as `crypto`.
+ * @param {readonly string[]} names
+ */
+export function missingFunctions(owner, names) {
+  /** @type {Record<string, () => never>} */
+  const members = {};
+  for (const name of names) {
+    members[name] = function missing() {
+      throw notImplemented(`${owner}.${name}`);
+    };
+  }
+  return members;
+}
+
 export class AbortError extends Error {
   /**
    * @param {string} [message]
@@ -169,3 +185,6 @@ export class AbortError extends Error {
     this.name = 'AbortError';
   }
 }
+
+/** @param {{ reason: unknown } | undefined} signal One that has fired. */
+export const abortedBy = (signal) => new AbortError(undefined, { cause: signal?.reason });

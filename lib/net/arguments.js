@@ -1,9 +1,11 @@
-// The forms of argument that `connect` and `listen` share, and the defaults of `connect`.
+// The forms of argument that sockets and servers take, and the defaults of `connect`.
 
 import { getOption } from 'gyre:boot/launch';
 import { loadBuiltin } from 'gyre:boot/loader';
-import { invalidArgType } from 'gyre:internal/errors';
-import { requireBoolean, requireInt32 } from 'gyre:internal/validate';
+import { invalidArgType, outOfRange } from 'gyre:internal/errors';
+import { requireBoolean, requireInt32, requireNumber } from 'gyre:internal/validate';
+import { MAX_DELAY } from 'gyre:loop/timers';
+import { emitWarning } from 'gyre:process/warnings';
 
 const SHORTEST_ATTEMPT = 10;
 
@@ -76,3 +78,22 @@ export function toBlockList(value, name) {
 /** Read from the public module each time, since packages replace it there. */
 export const systemLookup = () =>
   /** @type {Function} */ (loadBuiltin('gyre:node/dns').default.lookup);
+
+/**
+ * Checks an idle timeout.
+ * @param {unknown} milliseconds
+ * @param {string} [name]
+ */
+export function toDelay(milliseconds, name = 'msecs') {
+  requireNumber(milliseconds, name);
+  if (!Number.isFinite(milliseconds) || milliseconds < 0) {
+    throw outOfRange(name, 'a non-negative finite number', milliseconds);
+  }
+  if (milliseconds <= MAX_DELAY) return milliseconds;
+  const problem = `${milliseconds} does not fit into a 32-bit signed integer.`;
+  emitWarning(
+    `${problem}\nTimer duration was truncated to ${MAX_DELAY}.`,
+    'TimeoutOverflowWarning',
+  );
+  return MAX_DELAY;
+}

@@ -1,7 +1,7 @@
 // net.BlockList. Every rule is a span of IPv6 numbers, with IPv4 at its mapped place, ::ffff:0:0/96.
 
 import { invalidArgType, invalidArgValue } from 'gyre:internal/errors';
-import { inspect } from 'gyre:internal/inspect/inspect';
+import { customInspect, inspect } from 'gyre:internal/inspect/inspect';
 import { requireArray, requireInteger, requireString } from 'gyre:internal/validate';
 import { ipBytes } from 'gyre:net/ip';
 import { SocketAddress } from 'gyre:net/socket_address';
@@ -244,7 +244,7 @@ export class BlockList {
    * @param {number} depth
    * @param {object} options
    */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+  [customInspect](depth, options) {
     return depth < 0 ? this : `BlockList ${inspect({ rules: this.rules }, options)}`;
   }
 

@@ -4,17 +4,17 @@
 import { Buffer } from 'gyre:buffer/buffer';
 import { channel } from 'gyre:diagnostics/channel';
 import { errnoError } from 'gyre:internal/errno';
-import { codedError, invalidArgType, outOfRange } from 'gyre:internal/errors';
+import { codedError, invalidArgType } from 'gyre:internal/errors';
 import { withOptionalNew } from 'gyre:internal/optional_new';
-import { requireFunction, requireInteger, requireNumber } from 'gyre:internal/validate';
+import { requireFunction, requireInteger } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
-import { clearTimeout, MAX_DELAY, setTimeout } from 'gyre:loop/timers';
-import { normalizeArguments } from 'gyre:net/arguments';
+import { clearTimeout, setTimeout } from 'gyre:loop/timers';
+import { normalizeArguments, toDelay } from 'gyre:net/arguments';
 import { unwrapHandle } from 'gyre:net/bound_socket';
 import { Connector } from 'gyre:net/connect';
 import { socketClosedError } from 'gyre:net/errors';
 import { toChunk } from 'gyre:net/handle';
-import { kBorrow } from 'gyre:net/loan';
+import { onData, onEnd, onLoan } from 'gyre:net/receive';
 import { send } from 'gyre:net/send';
 import { openDescriptor, TcpHandle, UnixHandle } from 'gyre:net/socket_handles';
 import {
@@ -25,7 +25,6 @@ import {
   toSeconds,
   toStreamOptions,
 } from 'gyre:net/socket_state';
-import { emitWarning } from 'gyre:process/warnings';
 import { Duplex } from 'gyre:stream/classes';
 import { loadPart } from 'gyre:stream/parts';
 
@@ -389,50 +388,6 @@ function startWith(socket, handle, options) {
   else if (!options.manualStart) socket.read(0);
 }
 
-/**
- * Shared, as is `onEnd`: two closures for each connection would add up.
- * @this {{ owner: any, readStop(): void }}
- * @param {Buffer} data
- */
-function onData(data) {
-  const socket = this.owner;
-  const { idleTimer, ownReader } = stateOf(socket);
-  idleTimer?.refresh();
-  if (!(ownReader ? ownReader.deliver(socket, data) : socket.push(data))) this.readStop();
-}
-
-/**
- * Lends a read to the socket's only listener, if the stream would have passed it straight on.
- * @this {{ owner: any, onData: unknown }}
- * @param {Buffer} bytes
- * @param {number} count
- */
-function onLoan(bytes, count) {
-  const socket = this.owner;
-  const borrow = socket._events.data?.[kBorrow];
-  if (borrow === undefined || this.onData !== onData) return false;
-  const { flowing, length, decoder } = socket._readableState;
-  const { idleTimer, ownReader } = stateOf(socket);
-  if (!flowing || length > 0 || decoder !== null || ownReader) return false;
-  idleTimer?.refresh();
-  borrow(socket, bytes, count);
-  return true;
-}
-
-/**
- * @this {{ owner: any }}
- * @param {number} status
- */
-function onEnd(status) {
-  if (status < 0) {
-    this.owner.destroy(errnoError(status, 'read'));
-    return;
-  }
-  this.owner.push(null);
-  // So that `end` comes even if nothing is reading.
-  this.owner.read(0);
-}
-
 /** @this {any} */
 function onPeerEnded() {
   if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
@@ -471,24 +426,6 @@ function onConnected(socket) {
 
 /** @param {Socket} socket */
 const onIdle = (socket) => socket._onTimeout();
-
-/**
- * @param {unknown} milliseconds
- * @param {string} [name]
- */
-export function toDelay(milliseconds, name = 'msecs') {
-  requireNumber(milliseconds, name);
-  if (!Number.isFinite(milliseconds) || milliseconds < 0) {
-    throw outOfRange(name, 'a non-negative finite number', milliseconds);
-  }
-  if (milliseconds <= MAX_DELAY) return milliseconds;
-  const problem = `${milliseconds} does not fit into a 32-bit signed integer.`;
-  emitWarning(
-    `${problem}\nTimer duration was truncated to ${MAX_DELAY}.`,
-    'TimeoutOverflowWarning',
-  );
-  return MAX_DELAY;
-}
 
 export const PublicSocket = withOptionalNew(Socket, (socket, options) => {
   Duplex.call(socket, toStreamOptions(options));

@@ -2,7 +2,7 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { codedError, invalidArgValue } from 'gyre:internal/errors';
-import { inspect } from 'gyre:internal/inspect/inspect';
+import { customInspect, inspect } from 'gyre:internal/inspect/inspect';
 import { requireObject, requireString, requireUint32 } from 'gyre:internal/validate';
 import { formatIp, ipBytes, toPort } from 'gyre:net/ip';
 import { cloneSelf, Recipe } from 'gyre:web/interface';
@@ -78,7 +78,7 @@ export class SocketAddress {
    * @param {number} depth
    * @param {object} options
    */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+  [customInspect](depth, options) {
     return depth < 0 ? this : `SocketAddress ${inspect(this.toJSON(), options)}`;
   }
 

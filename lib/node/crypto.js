@@ -1,5 +1,5 @@
 import { loadBuiltin } from 'gyre:boot/loader';
-import { notImplemented } from 'gyre:internal/errors';
+import { missingFunctions } from 'gyre:internal/errors';
 import { defineLazy, defineLazyExports } from 'gyre:internal/properties';
 
 const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createDiffieHellman
@@ -8,13 +8,7 @@ const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createDiffieHellman
   DiffieHellmanGroup secureHeapUsed`.split(/\s+/);
 
 /** @type {Record<string, any>} */
-const crypto = { getFips: () => 0 };
-
-for (const name of MISSING) {
-  crypto[name] = function missing() {
-    throw notImplemented(`crypto.${name}`);
-  };
-}
+const crypto = { getFips: () => 0, ...missingFunctions('crypto', MISSING) };
 
 defineLazyExports(crypto, {
   'gyre:crypto/cipher': ['Cipheriv', 'createCipheriv', 'createDecipheriv', 'Decipheriv'],

@@ -1,6 +1,6 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { deprecate } from 'gyre:internal/deprecate';
-import { invalidArgType, notImplemented } from 'gyre:internal/errors';
+import { invalidArgType, missingFunctions } from 'gyre:internal/errors';
 import { format, formatWithOptions } from 'gyre:internal/inspect/format';
 import { inspect } from 'gyre:internal/inspect/inspect';
 import { promisify } from 'gyre:internal/promisify';
@@ -41,11 +41,6 @@ function markPromiseAsHandled(promise) {
 /** @param {unknown} input */
 const toUSVString = (input) => `${input}`.toWellFormed();
 
-/** @param {string} name */
-const missing = (name) => () => {
-  throw notImplemented(`util.${name}`);
-};
-
 const util = {
   _extend: deprecate(
     extend,
@@ -64,10 +59,12 @@ const util = {
   ),
   markPromiseAsHandled,
   promisify,
-  setTraceSigInt: missing('setTraceSigInt'),
   toUSVString,
-  transferableAbortController: missing('transferableAbortController'),
-  transferableAbortSignal: missing('transferableAbortSignal'),
+  ...missingFunctions('util', [
+    'setTraceSigInt',
+    'transferableAbortController',
+    'transferableAbortSignal',
+  ]),
 };
 
 /** @type {Record<string, string[]>} Modules, and the exports of each that are part of `util`. */

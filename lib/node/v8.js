@@ -1,5 +1,5 @@
 import { launch } from 'gyre:boot/launch';
-import { notImplemented } from 'gyre:internal/errors';
+import { missingFunctions } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
 import * as metrics from 'gyre:native/metrics';
 import { promiseHooks } from 'gyre:v8/promise_hooks';
@@ -11,21 +11,6 @@ import {
   Serializer,
   serialize,
 } from 'gyre:v8/serializer';
-
-/**
- * Functions that throw when they are called or constructed.
- * @param {string} owner
- * @param {string[]} names
- */
-function missing(owner, names) {
-  const stubs = names.map((name) => {
-    function refuse() {
-      throw notImplemented(`${owner}.${name}`);
-    }
-    return [name, refuse];
-  });
-  return Object.fromEntries(stubs);
-}
 
 /** @param {string} flag */
 function setFlag(flag) {
@@ -61,14 +46,14 @@ export default {
 
   startupSnapshot: {
     isBuildingSnapshot: () => false,
-    ...missing('v8.startupSnapshot', [
+    ...missingFunctions('v8.startupSnapshot', [
       'addDeserializeCallback',
       'addSerializeCallback',
       'setDeserializeMainFunction',
     ]),
   },
   promiseHooks,
-  ...missing('v8', [
+  ...missingFunctions('v8', [
     'GCProfiler',
     'getCppHeapStatistics',
     'getHeapSnapshot',

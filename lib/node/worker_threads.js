@@ -1,12 +1,7 @@
 import { thread } from 'gyre:boot/launch';
-import { notImplemented } from 'gyre:internal/errors';
+import { missingFunctions } from 'gyre:internal/errors';
 import { defineLazyExports } from 'gyre:internal/properties';
 import { getEnvironmentData, SHARE_ENV, self, setEnvironmentData } from 'gyre:worker/self';
-
-/** @param {string} name */
-const missing = (name) => () => {
-  throw notImplemented(`worker_threads.${name}`);
-};
 
 const workerThreads = {
   isInternalThread: false,
@@ -19,9 +14,8 @@ const workerThreads = {
   SHARE_ENV,
   getEnvironmentData,
   setEnvironmentData,
-  moveMessagePortToContext: missing('moveMessagePortToContext'),
-  postMessageToThread: missing('postMessageToThread'),
-  locks: { query: missing('locks.query'), request: missing('locks.request') },
+  ...missingFunctions('worker_threads', ['moveMessagePortToContext', 'postMessageToThread']),
+  locks: missingFunctions('worker_threads.locks', ['query', 'request']),
 };
 
 // Many packages import this only to ask which thread they are on.

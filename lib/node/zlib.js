@@ -1,7 +1,7 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { UTF8 } from 'gyre:buffer/encodings';
 import { fromText } from 'gyre:buffer/text';
-import { invalidArgType, notImplemented } from 'gyre:internal/errors';
+import { invalidArgType, missingFunctions } from 'gyre:internal/errors';
 import { defineLazy } from 'gyre:internal/properties';
 import { isArrayBufferView } from 'gyre:internal/types';
 import { requireUint32 } from 'gyre:internal/validate';
@@ -62,11 +62,7 @@ for (const [name, mode] of Object.entries(MODES)) {
   };
 }
 
-for (const name of MISSING) {
-  zlib[name] = function missing() {
-    throw notImplemented(`zlib.${name}`);
-  };
-}
+Object.assign(zlib, missingFunctions('zlib', MISSING));
 
 const codes = Object.fromEntries(
   STATUSES.flatMap((name) => [

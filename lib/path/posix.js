@@ -1,7 +1,7 @@
 // POSIX paths. This is in the snapshot, for the module loader.
 
 import { requireString } from 'gyre:internal/validate';
-import { collapse, describePath, extensionOf, formatPath, withoutSuffix } from 'gyre:path/segments';
+import { baseWithout, collapse, describePath, extensionOf, formatPath } from 'gyre:path/segments';
 import { process } from 'gyre:process/object';
 
 const SLASH = 0x2f;
@@ -122,9 +122,7 @@ export function dirname(path) {
  * @param {string} [suffix]
  */
 export function basename(path, suffix) {
-  if (suffix !== undefined) requireString(suffix, 'suffix');
-  requireString(path, 'path');
-  return withoutSuffix(path, baseOf(path), suffix);
+  return baseWithout(path, suffix, baseOf);
 }
 
 /** @param {string} path */

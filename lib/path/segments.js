@@ -1,6 +1,6 @@
 // What POSIX and Windows paths have in common.
 
-import { requireObject } from 'gyre:internal/validate';
+import { requireObject, requireString } from 'gyre:internal/validate';
 
 /** @typedef {{ root: string, dir: string, base: string, ext: string, name: string }} ParsedPath */
 
@@ -38,10 +38,13 @@ export function extensionOf(base) {
 
 /**
  * @param {string} path
- * @param {string} base Its last segment.
  * @param {string | undefined} suffix
+ * @param {(path: string) => string} baseOf Gives the last segment.
  */
-export function withoutSuffix(path, base, suffix) {
+export function baseWithout(path, suffix, baseOf) {
+  if (suffix !== undefined) requireString(suffix, 'suffix');
+  requireString(path, 'path');
+  const base = baseOf(path);
   if (!suffix) return base;
   if (suffix === path) return '';
   return base.length > suffix.length && base.endsWith(suffix)

@@ -1,7 +1,7 @@
 // Windows paths, where either slash separates and a root can name a drive or a network share.
 
 import { requireString } from 'gyre:internal/validate';
-import { collapse, describePath, extensionOf, formatPath, withoutSuffix } from 'gyre:path/segments';
+import { baseWithout, collapse, describePath, extensionOf, formatPath } from 'gyre:path/segments';
 import { process } from 'gyre:process/object';
 
 const DRIVE = /^[a-z]:/i;
@@ -169,9 +169,7 @@ export function dirname(path) {
  * @param {string} [suffix]
  */
 export function basename(path, suffix) {
-  if (suffix !== undefined) requireString(suffix, 'suffix');
-  requireString(path, 'path');
-  return withoutSuffix(path, baseOf(path), suffix);
+  return baseWithout(path, suffix, baseOf);
 }
 
 /** @param {string} path */

@@ -2,7 +2,7 @@
 // members whose names start with an underscore, for example to hide a password.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { AbortError, codedError } from 'gyre:internal/errors';
+import { abortedBy, codedError } from 'gyre:internal/errors';
 import { requireOptionalSignal, requireString } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import EventEmitter from 'gyre:node/events';
@@ -168,7 +168,7 @@ export class Interface extends EventEmitter {
   [ASK](query, question) {
     if (this.closed) throw useAfterClose();
     const { signal, fail } = question;
-    const failAsAborted = () => fail?.(new AbortError(undefined, { cause: signal?.reason }));
+    const failAsAborted = () => fail?.(abortedBy(signal));
     if (signal?.aborted) {
       failAsAborted();
       return;

@@ -1,6 +1,6 @@
 // mock.timers: a clock that moves only when told to.
 
-import { AbortError, invalidArgValue } from 'gyre:internal/errors';
+import { abortedBy, invalidArgValue } from 'gyre:internal/errors';
 import {
   requireArray,
   requireNumber,
@@ -165,7 +165,7 @@ export class MockTimers {
       requireOptionalSignal(options.signal, 'options.signal');
       const abort = () => {
         timer.close();
-        reject(new AbortError(undefined, { cause: signal?.reason }));
+        reject(abortedBy(signal));
       };
       const timer = this.#schedule(() => {
         signal?.removeEventListener('abort', abort);
@@ -198,7 +198,7 @@ export class MockTimers {
     try {
       for (;;) {
         for (; owed > 0; owed--) yield value;
-        if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+        if (signal?.aborted) throw abortedBy(signal);
         await new Promise((resolve) => {
           wake = () => resolve(undefined);
         });

@@ -2,10 +2,11 @@
 
 import { loadBuiltin } from 'gyre:boot/loader';
 import { invalidThis } from 'gyre:internal/errors';
+import { customInspect } from 'gyre:internal/inspect/inspect';
 import { defineProperty } from 'gyre:internal/properties';
 import { openProxy } from 'gyre:native/values';
 
-export const customInspect = Symbol.for('nodejs.util.inspect.custom');
+export { customInspect };
 
 /** A method that gives a `Recipe` or a plain copy, to clone an object whose state is private. */
 export const cloneSelf = Symbol.for('gyre.clone');

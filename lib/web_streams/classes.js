@@ -2,6 +2,7 @@
 // node:stream follows a web stream.
 
 import { loadBuiltin } from 'gyre:boot/loader';
+import { asyncIteratorPrototype } from 'gyre:internal/async_iterator';
 import { defineValues } from 'gyre:internal/properties';
 import { customInspect, defineInspection, refuseCloning, transferSelf } from 'gyre:web/interface';
 import { endingOf, slots } from 'gyre:web_streams/glue';
@@ -82,9 +83,6 @@ for (const Class of [ReadableStream, WritableStream, TransformStream]) {
 }
 
 const iteratorPrototype = Object.getPrototypeOf(new ReadableStream().values());
-const asyncIteratorPrototype = Object.getPrototypeOf(
-  Object.getPrototypeOf(async function* () {}).prototype,
-);
 Object.setPrototypeOf(iteratorPrototype, asyncIteratorPrototype);
 Object.defineProperty(iteratorPrototype, Symbol.toStringTag, {
   value: 'ReadableStream AsyncIterator',

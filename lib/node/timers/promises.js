@@ -1,5 +1,5 @@
 import { loadBuiltin } from 'gyre:boot/loader';
-import { AbortError, illegalConstructor, invalidThis } from 'gyre:internal/errors';
+import { abortedBy, illegalConstructor, invalidThis } from 'gyre:internal/errors';
 import {
   requireBoolean,
   requireNumber,
@@ -10,9 +10,6 @@ import * as immediates from 'gyre:loop/immediates';
 import * as timers from 'gyre:loop/timers';
 
 /** @typedef {{ signal?: AbortSignal, ref?: boolean }} Options */
-
-/** @param {AbortSignal} signal */
-const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });
 
 /** @type {(signal: AbortSignal, listener: () => void) => Disposable} */
 const onAbort = (signal, listener) =>
@@ -28,7 +25,7 @@ function readArguments(delay, options) {
   const { signal, ref = true } = options;
   requireOptionalSignal(signal, 'options.signal');
   requireBoolean(ref, 'options.ref');
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   return { signal, ref };
 }
 
@@ -50,7 +47,7 @@ function wait(start, clear, delay, value, options) {
     if (signal === undefined) return promise;
     const subscription = onAbort(signal, () => {
       clear(task);
-      reject(abortError(signal));
+      reject(abortedBy(signal));
     });
     // As on Node, the result of a wait with a signal takes five more microtasks to arrive.
     const cleaned = promise.finally(subscription[Symbol.dispose]);
@@ -111,7 +108,7 @@ async function* setInterval(delay, value, options = {}) {
       }
       for (; owed > 0; owed--) yield value;
     }
-    throw abortError(signal);
+    throw abortedBy(signal);
   } finally {
     timers.clearInterval(interval);
     subscription?.[Symbol.dispose]();
