@@ -2,7 +2,8 @@
 
 import re
 
-from harness import GYRE, GyreTest
+from conform_harness import OutsideSuiteCase
+from harness import GYRE
 
 HARNESS = {
     "assert.js": "function assert(holds) { if (!holds) throw new Test262Error('no'); }",
@@ -21,7 +22,9 @@ def negative(phase, kind):
     return f"negative:\n  phase: {phase}\n  type: {kind}\n"
 
 
-class Test262Test(GyreTest):
+class Test262Test(OutsideSuiteCase):
+    suite = "test262"
+
     def setUp(self):
         super().setUp()
         for name, source in HARNESS.items():
@@ -30,16 +33,6 @@ class Test262Test(GyreTest):
     def add(self, name, source, metadata=""):
         head = f"/*---\ndescription: >\n  flags: [raw]\n{metadata}---*/\n"
         self.write(f"checkout/test/{name}.js", head + source)
-
-    def conform(self, *arguments):
-        return self.gyre("--conform", "--suite=test262", "checkout", *arguments)
-
-    def assert_results(self, passed, failures=()):
-        run = self.conform()
-        failed = re.findall(r"^FAIL (.*)$", run.stdout, re.MULTILINE)
-        self.assertEqual(failed, sorted(failures), run.stdout + run.stderr)
-        self.assertIn(f"{passed} passed, {len(failures)} failed", run.stdout)
-        self.assertEqual(run.returncode, 1 if failures else 0)
 
     def test_flags_choose_the_modes(self):
         is_strict = "assert((function () { return this; })() === undefined);"

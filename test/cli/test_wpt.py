@@ -2,7 +2,8 @@
 
 import re
 
-from harness import GYRE, GyreTest
+from conform_harness import OutsideSuiteCase
+from harness import GYRE
 
 HARNESS = """
 const results = [];
@@ -24,20 +25,12 @@ addEventListener('error', ({ message }) => Object.assign(status, { status: 1, me
 """
 
 
-class WptTest(GyreTest):
+class WptTest(OutsideSuiteCase):
+    suite = "wpt"
+
     def setUp(self):
         super().setUp()
         self.write("checkout/resources/testharness.js", HARNESS)
-
-    def conform(self, *arguments):
-        return self.gyre("--conform", "--suite=wpt", "checkout", *arguments)
-
-    def assert_results(self, passed, failures=()):
-        run = self.conform()
-        failed = re.findall(r"^FAIL (.*)$", run.stdout, re.MULTILINE)
-        self.assertEqual(failed, list(failures), run.stdout + run.stderr)
-        self.assertIn(f"{passed} passed, {len(failures)} failed", run.stdout)
-        self.assertEqual(run.returncode, 1 if failures else 0)
 
     def test_each_subtest_counts(self):
         source = r"""// META: title=Untitled
