@@ -2,7 +2,7 @@
 // members whose names start with an underscore, for example to hide a password.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { abortedBy, codedError } from 'gyre:internal/errors';
+import { AbortError, abortedBy, codedError } from 'gyre:internal/errors';
 import { requireOptionalSignal, requireString } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 import EventEmitter from 'gyre:node/events';
