@@ -69,7 +69,7 @@ class Test262Test(OutsideSuiteCase):
                     self.add(name, source, flags + negative(phase, "SyntaxError"))
                     failures += [] if phase == actual else [f"{name}.js ({mode})"]
         self.add("type", "var;", MODULE + negative("parse", "Syntax"))
-        self.assert_results(5, [*failures, "type.js (module)"])
+        self.assert_results(5, sorted([*failures, "type.js (module)"]))
 
     def test_an_async_test_must_say_that_it_is_done(self):
         once = "flags: [async, onlyStrict]\n"
