@@ -8,12 +8,15 @@ import { toFileUrl } from 'gyre:modules/urls';
 
 /** @typedef {import('gyre:modules/packages').Package} Package */
 
+/** @typedef {(name: string, importer: string, conditions: readonly string[]) => string} LocatePackage */
+
 /**
  * @typedef {object} Lookup
  * @property {Package} owner
  * @property {'exports' | 'imports'} field
  * @property {readonly string[]} conditions
  * @property {string | undefined} importer
+ * @property {LocatePackage} [locatePackage] For "imports", whose targets may name packages.
  * @property {string} key The entry of the map that matched.
  * @property {string | undefined} wildcard What the key's `*` stood for.
  */
@@ -24,6 +27,9 @@ const conditionsFor = (kind) =>
 
 export const IMPORT_CONDITIONS = conditionsFor('import');
 export const REQUIRE_CONDITIONS = conditionsFor('require');
+
+/** A URL's path also ends at a query, a fragment or trailing spaces. */
+const UP_ONCE_PARSED = /^\.\/(?:\.|%2e){2}(?:[?#]|[^!-\uffff]+$)/i;
 
 /** @type {WeakMap<Package, Record<string, unknown>>} */
 const exportMaps = new WeakMap();
@@ -52,20 +58,27 @@ export function mapExport(owner, subpath, conditions, importer) {
 }
 
 /**
- * The target is a URL relative to the owner, or else names another package.
+ * The target is a URL relative to the owner, or else what `locatePackage` gave.
  * @param {string} specifier
  * @param {readonly string[]} conditions
  * @param {string} importer
+ * @param {LocatePackage} locatePackage
  */
-export function mapImport(specifier, conditions, importer) {
+export function mapImport(specifier, conditions, importer, locatePackage) {
   if (specifier === '#' || specifier.endsWith('/')) {
     throw invalidSpecifier(specifier, 'is not a valid internal imports specifier name', importer);
   }
   const owner = packageAround(importer);
   if (typeof owner?.imports === 'object') {
     const map = /** @type {Record<string, unknown>} */ (owner.imports);
-    const target = lookUp(map, specifier, { owner, field: 'imports', conditions, importer });
-    if (typeof target === 'string') return { owner, target };
+    const target = lookUp(map, specifier, {
+      owner,
+      field: 'imports',
+      conditions,
+      importer,
+      locatePackage,
+    });
+    if (target) return { owner, target };
   }
   const place = `${owner ? ` in package ${owner.path}` : ''}${importedFrom(importer)}`;
   const message = `Package import specifier "${specifier}" is not defined${place}`;
@@ -162,7 +175,7 @@ function firstUsable(fallbacks, lookup) {
   for (const fallback of fallbacks) {
     try {
       const chosen = choose(fallback, lookup);
-      if (typeof chosen === 'string') return chosen;
+      if (chosen) return chosen;
       if (chosen === null) lastFailure = null;
     } catch (/** @type {any} */ error) {
       if (error.code !== 'ERR_INVALID_PACKAGE_TARGET') throw error;
@@ -193,16 +206,17 @@ function fillIn(target, lookup) {
   const { key, wildcard, field, owner, importer } = lookup;
   const isLocal = target.startsWith('./');
   const isValid = isLocal
-    ? !hasForbiddenSegment(target.slice(2))
+    ? !hasForbiddenSegment(target.slice(2)) && !UP_ONCE_PARSED.test(target)
     : field === 'imports' && !/^(?:\.\.\/|\/|[a-z][a-z\d+.-]*:)/i.test(target);
   if (!isValid) throw invalidTarget(target, lookup);
-  if (wildcard === undefined) return target;
-  if (isLocal && hasForbiddenSegment(wildcard)) {
+  if (isLocal && wildcard !== undefined && hasForbiddenSegment(wildcard)) {
     const place = `in pattern "${key}" for the "${field}" resolution of ${owner.path}`;
     const request = key.replace('*', () => wildcard);
     throw invalidSpecifier(request, `request is not a valid match ${place}`, importer);
   }
-  return target.replaceAll('*', () => wildcard);
+  const filled = wildcard === undefined ? target : target.replaceAll('*', () => wildcard);
+  // Here, so that an invalid target in that package also leads on to the next fallback.
+  return isLocal ? filled : lookup.locatePackage?.(filled, owner.path, lookup.conditions);
 }
 
 /**

@@ -25,21 +25,17 @@ export function findExport(owner, subpath, conditions = REQUIRE_CONDITIONS, aske
  * @param {readonly string[]} [conditions]
  */
 export function findImport(request, asker, conditions = REQUIRE_CONDITIONS) {
-  const { owner, target } = mapImport(request, conditions, asker);
-  if (target.startsWith('./')) {
-    return existingFile(joinUrl(target, toFileUrl(owner.path)), owner, asker);
-  }
-  try {
-    const url = loadBuiltin('gyre:modules/esm/resolve').locatePackage(
-      target,
-      owner.path,
-      conditions,
-    );
-    return url.startsWith('node:') ? url : existingFile(url, owner, asker);
-  } catch (/** @type {any} */ error) {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw moduleNotFound(`Cannot find module '${request}'`, { path: owner.path });
-  }
+  const { owner, target } = mapImport(request, conditions, asker, (name, importer) => {
+    try {
+      return loadBuiltin('gyre:modules/esm/resolve').locatePackage(name, importer, conditions);
+    } catch (/** @type {any} */ error) {
+      if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
+      throw moduleNotFound(`Cannot find module '${request}'`, { path: importer });
+    }
+  });
+  if (target.startsWith('node:')) return target;
+  const url = target.startsWith('./') ? joinUrl(target, toFileUrl(owner.path)) : target;
+  return existingFile(url, owner, asker);
 }
 
 /**
@@ -50,7 +46,7 @@ export function findImport(request, asker, conditions = REQUIRE_CONDITIONS) {
 function existingFile(url, owner, asker) {
   refuseEncodedSlash(url, asker);
   const path = toPath(url);
-  const found = findFile(path, preservesLinks());
+  const found = findFile(path.replace(/\/{2,}/g, '/'), preservesLinks());
   if (found !== undefined) return found;
   throw moduleNotFound(`Cannot find module '${path}'`, { path: owner.path });
 }

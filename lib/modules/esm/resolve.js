@@ -68,9 +68,8 @@ function locate(specifier, parentUrl, conditions) {
  */
 function locateBare(specifier, importer, conditions) {
   if (specifier[0] !== '#') return locatePackage(specifier, importer, conditions);
-  const { owner, target } = mapImport(specifier, conditions, importer);
-  if (target.startsWith('./')) return joinUrl(target, toFileUrl(owner.path));
-  return locatePackage(target, owner.path, conditions);
+  const { owner, target } = mapImport(specifier, conditions, importer, locatePackage);
+  return target.startsWith('./') ? joinUrl(target, toFileUrl(owner.path)) : target;
 }
 
 /**
