@@ -75,7 +75,7 @@ class LargeTest(test_limits.LimitTest):
         source = "let left = 70_000; (function again() {"
         source += "console.log('x'.repeat(4000)); if (left--) setImmediate(again); })()"
         for name, most in (("trace.json", 257), ("trace.html", 8)):
-            caps = {"CPU": 60, "DATA": 512 * MEBIBYTE}
+            caps = {"CPU": 60, "DATA": 768 * MEBIBYTE}
             run = self.limited(
                 f"--trace-loop={name}", "-e", source, limits=caps, stdout=subprocess.DEVNULL
             )

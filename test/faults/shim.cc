@@ -26,6 +26,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace {
 
@@ -147,7 +148,7 @@ ssize_t WritePieces(int fd, const iovec* pieces, int count) {
     const ssize_t moved = Write(fd, piece.iov_base, piece.iov_len);
     if (moved < 0) return written > 0 ? written : moved;
     written += moved;
-    if (static_cast<std::size_t>(moved) < piece.iov_len) break;
+    if (std::cmp_less(moved, piece.iov_len)) break;
   }
   return written;
 }

@@ -9,7 +9,8 @@ const MARKS = [...'ab.*?[]!^-(){}|,+@/\\$:1é', '..', '[:alpha:]', '\ud83d'];
 
 const words = (separator) => some(2, 3, () => text(1, 2, ['a', 'b', 'a*', 'b?'])).join(separator);
 const list = () => (below(2) ? `{${words(',')}}` : `${pick('@?*+')}(${words('|')})`);
-const segment = () => some(1, 5, () => (below(8) ? pick(SIMPLE) : list())).join('');
+// Node lets a star match a hidden name after a list that matches nothing, so none comes first.
+const segment = () => pick(SIMPLE) + some(0, 4, () => (below(6) ? pick(SIMPLE) : list())).join('');
 const name = () => text(1, 5, ['a', 'b', 'a', 'b', '.b']);
 
 for (let i = 0; i < count; i++) {

@@ -7,22 +7,7 @@ const { below, count, pick, some, text } = require('./random.cjs');
 process.noDeprecation = true;
 
 const USUAL = ['a', 'b', 'a.js', 'a/b.js', 'a/', '*', '*', '*.js', '.js'];
-const ODD = [
-  '/',
-  '.',
-  '..',
-  '../',
-  '%2e',
-  '%2F',
-  '%61',
-  '%',
-  '\\',
-  'node_modules',
-  ' ',
-  '?',
-  '#',
-  'é',
-];
+const ODD = ['/', '.', '..', '../', '%2e', '%2F', '%61', '%', '\\', 'node_modules', ' ', 'é'];
 const CONDITIONS = [
   'default',
   'default',
@@ -35,6 +20,7 @@ const CONDITIONS = [
   '',
   '.',
 ];
+const SUFFIXES = ['', '', '', '', '?', '#', '?a#b'];
 const FILES = ['a.js', 'b.js', 'a/b.js', 'a/a.js'];
 
 const name = () => some(1, 2, () => pick(below(5) ? USUAL : ODD)).join('');
@@ -57,7 +43,7 @@ function target(depth) {
         () => target(depth - 1),
       );
     default:
-      return `./${below(2) ? pick(FILES) : name()}`;
+      return `./${below(2) ? pick(FILES) + pick(SUFFIXES) : name()}`;
   }
 }
 

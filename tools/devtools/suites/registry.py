@@ -39,7 +39,7 @@ SUITES = {
     "package": Suite(run_package_tests, "test/package: what tools/install and tools/package give"),
     "differential": Suite(run_differential, "generated programs, beside Node and a model"),
     "fuzz": Suite(run_fuzzers, "generated input for each parser: a short run of tools/fuzz"),
-    "limits": Suite(run_limit_tests, "test/limits: what takes gigabytes", is_default=False),
+    "limits": Suite(run_limit_tests, "the limits that take gigabytes to reach", is_default=False),
     "programs": Suite(run_programs, "test/programs: real packages from npm", is_default=False),
     "unit-asan": Suite(partial(run_unit_tests, "asan"), "unit, under ASan and UBSan"),
     "cases-asan": Suite(partial(run_cases, "asan"), "cases, under ASan and UBSan"),
