@@ -180,6 +180,13 @@ constexpr auto kOptions = std::to_array<Option>({
 
 std::span<const Option> AllOptions() { return kOptions; }
 
+const Option* FindOption(std::string_view name) {
+  const auto found = std::ranges::find_if(AllOptions(), [&](const Option& option) {
+    return !name.empty() && (name == option.name || name == option.letter);
+  });
+  return found == AllOptions().end() ? nullptr : &*found;
+}
+
 bool IsAllowedInEnvironment(const Option& option) {
   constexpr auto kRefused = std::to_array<std::string_view>(
       {"check", "env-file", "env-file-if-exists", "interactive", "test"});

@@ -35,6 +35,8 @@ struct Option {
 };
 
 std::span<const Option> AllOptions();
+// By its name or its letter, without dashes. Null if there is none.
+const Option* FindOption(std::string_view name);
 
 // Whether NODE_OPTIONS may hold it: not if it chooses what is run, or is for one of the tools.
 bool IsAllowedInEnvironment(const Option& option);
