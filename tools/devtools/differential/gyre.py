@@ -31,12 +31,10 @@ class Gyre:
 
     def explore(self, program: Program, max_stall: int = ANY_STALL) -> set[Result] | None:
         """None if the search is incomplete."""
-        with tempfile.NamedTemporaryFile("w", suffix=program.suffix, encoding="utf-8") as script:
-            script.write(program.script())
-            script.flush()
+        with program.saved() as script:
             options = [f"--ordering={self.ordering}", f"--max-stall={max_stall}", TIMEOUT]
             options += ["--json", "--jobs=1", "--max-runs=5000", "--max-time=600"]
-            output = run_tests([self.program, "--explore", *options, script.name]).stdout
+            output = run_tests([self.program, "--explore", *options, script]).stdout
         # Why a search stopped early follows, from stderr.
         report, _ = json.JSONDecoder().raw_decode(output)
         outcomes = {Result(each["stdout"], each["exitCode"]) for each in report["outcomes"]}

@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
@@ -24,11 +23,9 @@ def find_node() -> Path:
 
 
 def run_once(node: Path, program: Program) -> Result:
-    with tempfile.NamedTemporaryFile("w", suffix=program.suffix, encoding="utf-8") as script:
-        script.write(program.script())
-        script.flush()
+    with program.saved() as script:
         run = subprocess.run(
-            [node, script.name],
+            [node, script],
             env={},
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -1,6 +1,8 @@
 """A generated program, its JavaScript, and what a run of it gives."""
 
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -111,6 +113,14 @@ class Program:
         lines = [declaration for use, declaration in DECLARATIONS.items() if use in words]
         lines += [CATCHING] * self.catches + [HEARING] * self.hears_rejections
         return "\n".join([*lines, f"console.log('{FIRST_LINE}');", statements])
+
+    @contextmanager
+    def saved(self) -> Iterator[str]:
+        """The path of a temporary file that holds the script."""
+        with tempfile.NamedTemporaryFile("w", suffix=self.suffix, encoding="utf-8") as file:
+            file.write(self.script())
+            file.flush()
+            yield file.name
 
 
 def has_body(kind: str) -> bool:
