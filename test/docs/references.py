@@ -11,6 +11,7 @@ from pages import Page
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z0-9-]*(?![\w*-])")
 PROGRAM = re.compile(r"(?:^|\s)(?:out/\w+/)?(gyre|tools/[a-z]+)(?=\s)")
+SUBCOMMANDS = re.compile(r"\{([\w,-]+)\}\s+\.\.\.")
 PATH = re.compile(r"(?<![\w/.:-])(?:\.ci|docs|lib|packaging|src|test|third_party|tools)/[\w./*-]*")
 PLACEHOLDER = re.compile(r"\b[A-Z]{2,}\b")
 
@@ -33,7 +34,14 @@ def find_broken_links(page):
 @cache
 def options_of(program):
     command = GYRE if program in ("gyre", "tools/run") else ROOT / program
-    return set(OPTION.findall(subprocess.check_output([command, "--help"], text=True)))
+
+    def read_help(*words):
+        return subprocess.check_output([command, *words, "--help"], text=True)
+
+    text = read_help()
+    if subcommands := SUBCOMMANDS.search(text):
+        text += "".join(map(read_help, subcommands[1].split(",")))
+    return set(OPTION.findall(text))
 
 
 @cache

@@ -25,7 +25,8 @@ class DocsTest(unittest.TestCase):
         for text in wrong:
             self.assertEqual(len(list(find_faults(Page(ROOT / "sample.md", text)))), 1, text)
         faults = [f"{page.path.name}: {fault}" for page in PAGES for fault in find_faults(page)]
-        self.assertFalse(bool(faults), "\n".join(["", *faults]))
+        if faults:
+            self.fail("\n".join(["", *faults]))
 
     def test_commands_print_what_is_shown(self):
         block = "```console\n$ gyre -p '\"took 1.25 ms\\nb\\n3\"'\n{}\n```".format

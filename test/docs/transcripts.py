@@ -48,7 +48,7 @@ def run(command, shown, folder):
         f"exec {command}" if interrupt else command,
         shell=True,
         cwd=folder,
-        env={**os.environ, "PATH": f"{folder}/bin:{os.defpath}", "NO_COLOR": "1"},
+        env={"PATH": f"{folder}/bin:{os.defpath}", "HOME": str(folder)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
