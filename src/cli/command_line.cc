@@ -25,6 +25,25 @@ int SafeStackSize(int requested) {
   return static_cast<int>(std::max(kEnoughToStart, std::min<rlim_t>(requested, usable)));
 }
 
+UsageResult<std::vector<std::string>> ToV8Flags(const CommandLine& line,
+                                                std::span<const Option> given) {
+  std::vector<std::string> flags;
+  for (const Option& option : given) {
+    flags.push_back("--" + std::string(option.name));
+    if (option.value == Value::kNone) continue;
+    const UsageResult<int> count = line.GetCount(option.name, 0);
+    if (!count) return std::unexpected(count.error());
+    const int amount = option.name == "stack-size" ? SafeStackSize(*count) : *count;
+    flags.back() += "=" + std::to_string(amount);
+  }
+  constexpr int kDefaultStackSize = 984;  // V8's.
+  if (const int safe = SafeStackSize(kDefaultStackSize);
+      safe < kDefaultStackSize && !line.Has("stack-size")) {
+    flags.push_back("--stack-size=" + std::to_string(safe));
+  }
+  return flags;
+}
+
 cxxopts::Options MakeParser() {
   cxxopts::Options parser("gyre", "Runs JavaScript on an exact and visible event loop.\n");
   parser.custom_help("[options] [script | -] [arguments]").set_width(100);
@@ -175,24 +194,17 @@ UsageResult<Launch> CommandLine::ToLaunch() const {
     launch.arguments.erase(launch.arguments.begin());
   }
 
+  std::vector<Option> for_engine;
   for (const auto& [name, value] : given_) {
     const Option& option = *FindOption(name);
+    if (option.consumer == Consumer::kEngine) for_engine.push_back(option);
     if (option.consumer == Consumer::kLibrary) {
       launch.options.insert(launch.options.end(), {name, value});
-    } else if (option.consumer == Consumer::kEngine) {
-      launch.v8_flags.push_back("--" + name);
-      if (option.value == Value::kNone) continue;
-      const UsageResult<int> count = GetCount(name, 0);
-      if (!count) return std::unexpected(count.error());
-      const int amount = name == "stack-size" ? SafeStackSize(*count) : *count;
-      launch.v8_flags.back() += "=" + std::to_string(amount);
     }
   }
-  constexpr int kDefaultStackSize = 984;  // V8's.
-  if (const int safe = SafeStackSize(kDefaultStackSize);
-      safe < kDefaultStackSize && !Has("stack-size")) {
-    launch.v8_flags.push_back("--stack-size=" + std::to_string(safe));
-  }
+  UsageResult<std::vector<std::string>> v8_flags = ToV8Flags(*this, for_engine);
+  if (!v8_flags) return std::unexpected(v8_flags.error());
+  launch.v8_flags = *std::move(v8_flags);
   return launch;
 }
 
