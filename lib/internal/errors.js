@@ -2,7 +2,7 @@
 // `codedError`.
 
 import { inspect } from 'gyre:internal/inspect/inspect';
-import { defineValues } from 'gyre:internal/properties';
+import { defineProperty, defineValues } from 'gyre:internal/properties';
 
 /** @typedef {Error & { code: string }} CodedError */
 
@@ -159,20 +159,23 @@ export function notImplemented(feature) {
 }
 
 /**
- * Members that throw `notImplemented` when they are called or constructed.
+ * Throws `notImplemented` when it is called or constructed.
+ * @param {string} feature
+ */
+export function missingFunction(feature) {
+  /** @returns {never} */
+  function missing() {
+    throw notImplemented(feature);
+  }
+  return defineProperty(missing, 'name', { value: feature.split('.').at(-1) });
+}
+
+/**
  * @param {string} owner Such as `crypto`.
  * @param {readonly string[]} names
  */
-export function missingFunctions(owner, names) {
-  /** @type {Record<string, () => never>} */
-  const members = {};
-  for (const name of names) {
-    members[name] = function missing() {
-      throw notImplemented(`${owner}.${name}`);
-    };
-  }
-  return members;
-}
+export const missingFunctions = (owner, names) =>
+  Object.fromEntries(names.map((name) => [name, missingFunction(`${owner}.${name}`)]));
 
 export class AbortError extends Error {
   /**
