@@ -130,9 +130,10 @@ export class Sender {
   /** Sends what was held back. */
   proceed() {
     if (this.#isSending) return;
-    while (this.#jobs.length > 0) {
+    // Not by the length: a throw from a hole in the list would be retried for ever.
+    for (let job = this.#jobs[0]; job !== undefined; job = this.#jobs[0]) {
       if (this.#isSettling) return;
-      const result = this.#work(this.#jobs[0]);
+      const result = this.#work(job);
       if (result > 0) return;
       this.#jobs.shift()?.onDone(result);
     }
@@ -155,9 +156,9 @@ export class Sender {
 
   /** @param {number} status For each write that is unfinished. */
   abandon(status) {
-    for (const { chunks, next, onDone } of this.#jobs.splice(0)) {
+    this.#jobs.splice(0).forEach(({ chunks, next, onDone }) => {
       onDone(this.#isSettling && next === chunks.length ? 0 : status);
-    }
+    });
   }
 
   get #canSend() {

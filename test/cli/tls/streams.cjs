@@ -227,4 +227,18 @@ run({
       socket.destroy();
     }
   },
+
+  async 'a setter that swallows a write does not stall the loop'() {
+    const socket = (await connect(await serve())).on('error', () => {});
+    const set = () => delete Array.prototype[0];
+    Object.defineProperty(Array.prototype, 0, { configurable: true, set });
+    try {
+      socket._handle.write(['a']);
+    } finally {
+      set();
+    }
+    await turn();
+    await turn();
+    socket.destroy();
+  },
 });

@@ -3,7 +3,7 @@
 const { Arguments } = require('./arguments.cjs');
 const { pickSetting } = require('./settings.cjs');
 const { isObject } = require('./surface.cjs');
-const { attempt } = require('./trap.cjs');
+const { Trap, attempt } = require('./trap.cjs');
 
 const { apply, construct } = Reflect;
 // An object gets this many calls, so that later ones meet what earlier ones have left.
@@ -21,6 +21,8 @@ class Caller {
   }
 
   async run(count) {
+    // So that an entry point gets the same calls when it is run alone.
+    Trap.askedOptions.clear();
     for (let made = 0; made < count; ) {
       const root = await this.entry.make();
       const receiver = attempt(() => this.entry.path.reduce((object, key) => object[key], root));

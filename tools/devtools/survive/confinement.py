@@ -24,7 +24,18 @@ setpriv --bounding-set=-all --inh-caps=-all "$@" && exit
 
 def confined(folder: Path, command: list[str]) -> list[str]:
     """Runs in `folder`/work, with only loopback, no other process, and no other place to write."""
-    return [*UNSHARE, "--kill-child", "--mount-proc", "sh", "-c", PREPARE, str(folder), *command]
+    tied = ["setpriv", "--pdeathsig=KILL"]  # A run that hangs must not outlive this tool.
+    return [
+        *tied,
+        *UNSHARE,
+        "--kill-child",
+        "--mount-proc",
+        "sh",
+        "-c",
+        PREPARE,
+        str(folder),
+        *command,
+    ]
 
 
 @cache
