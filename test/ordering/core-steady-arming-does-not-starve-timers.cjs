@@ -1,10 +1,12 @@
 // Every turn arms timers of many delays across the end of a millisecond, which in the `phase`
 // ordering bonds each deadline to the next.
 const giveUp = performance.now() + 5000;
+let turns = 0;
 let hasFired = false;
 
-function onTimeout() {
-  hasFired = true;
+// The first turns are too slow to make bonds.
+function onTimeout(armedIn) {
+  if (armedIn > 20) hasFired = true;
 }
 
 function turn() {
@@ -13,8 +15,10 @@ function turn() {
     return;
   }
   for (const until = performance.now() + 2; performance.now() < until; ) {
-    for (let delay = 1; delay <= 15; delay++) setTimeout(onTimeout, delay);
+    for (const pause = performance.now() + 0.1; performance.now() < pause; );
+    for (let delay = 1; delay <= 15; delay++) setTimeout(onTimeout, delay, turns);
   }
+  turns++;
   setImmediate(turn);
 }
 
