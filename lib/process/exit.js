@@ -54,7 +54,9 @@ export function emitExitAfterLoop() {
     exitCode = UNSETTLED_AWAIT_EXIT_CODE;
     reportUnfinishedMain();
   }
-  emitExit();
+  // A `process.exit` whose listener threw to a handler did not end the process.
+  if (isExiting) process.emit('exit', exitCode ?? 0);
+  else emitExit();
   compileCache.save?.();
 }
 

@@ -26,7 +26,8 @@ class Run(Process):
             self.run_loop()
             if self.is_main_waiting and not self.code:
                 self.code = UNSETTLED_AWAIT_CODE
-            self.cross(self.emit_exit)
+            self.is_exiting = True
+            self.cross(partial(self.emit, "onExit"))
         except ExitedError:
             pass
         return self.code
