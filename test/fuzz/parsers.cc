@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/cli/command_line.h"
 #include "src/conform/expectation.h"
-#include "src/conform/files.h"
 #include "src/conform/known_failures.h"
 #include "src/conform/test262_metadata.h"
 #include "src/explore/schedule.h"
