@@ -1,3 +1,4 @@
+import { missingFunctions } from 'gyre:internal/errors';
 import { defineLazyExports } from 'gyre:internal/properties';
 import { Performance, performance } from 'gyre:perf/performance';
 import { eventLoopUtilization, startMeasuring } from 'gyre:perf/utilization';
@@ -20,7 +21,13 @@ const constants = {
   NODE_PERFORMANCE_GC_FLAGS_SCHEDULE_IDLE: 64,
 };
 
-const perfHooks = { Performance, performance, eventLoopUtilization, constants };
+const perfHooks = {
+  Performance,
+  performance,
+  eventLoopUtilization,
+  constants,
+  ...missingFunctions('perf_hooks', ['createSlidingWindowHistogram', 'importHistogram']),
+};
 defineLazyExports(perfHooks, {
   'gyre:perf/entries': ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   'gyre:perf/histogram': ['createHistogram', 'monitorEventLoopDelay'],

@@ -23,6 +23,7 @@ const NODE_VERSION = '26.15.1';
 const LAZY_METHODS = {
   'gyre:process/control': [
     '_rawDebug',
+    'addUncaughtExceptionCaptureCallback',
     'binding',
     'dlopen',
     'ref',

@@ -1,7 +1,7 @@
 // The small and seldom used methods of `process`.
 
 import { loadBuiltin } from 'gyre:boot/loader';
-import { invalidArgValue, notImplemented } from 'gyre:internal/errors';
+import { invalidArgValue, missingFunctions } from 'gyre:internal/errors';
 import { formatList } from 'gyre:internal/inspect/format';
 import { requireUint32 } from 'gyre:internal/validate';
 import * as native from 'gyre:native/process';
@@ -33,13 +33,10 @@ export const unref = (/** @type {unknown} */ target) => callRefable(target, 'unr
 /** @param {...unknown} args */
 export const _rawDebug = (...args) => writeText(2, `${formatList(args, undefined)}\n`);
 
-export function binding() {
-  throw notImplemented('process.binding');
-}
-
-export function dlopen() {
-  throw notImplemented('process.dlopen');
-}
+export const { addUncaughtExceptionCaptureCallback, binding, dlopen } = missingFunctions(
+  'process',
+  ['addUncaughtExceptionCaptureCallback', 'binding', 'dlopen'],
+);
 
 const sourceMaps = () => loadBuiltin('gyre:modules/source_maps/registry');
 
