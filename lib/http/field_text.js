@@ -65,7 +65,8 @@ export function fieldsOf(message, text, limit) {
   for (let count = 0; end !== -1 && (count < limit || limit === 0); count++) {
     const id = (text.charCodeAt(end + 1) - ID_ZERO) * 32 + text.charCodeAt(end + 2) - ID_ZERO;
     const start = end + 1 + ID_LENGTH;
-    const key = id === UNKNOWN ? text.slice(start, text.indexOf('\n', start)).toLowerCase() : keyOfId(id);
+    const key =
+      id === UNKNOWN ? text.slice(start, text.indexOf('\n', start)).toLowerCase() : keyOfId(id);
     const valueStart = start + key.length + 1;
     end = text.indexOf('\n', valueStart);
     const value = text.slice(valueStart, end === -1 ? text.length : end);

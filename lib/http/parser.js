@@ -67,7 +67,9 @@ export function storeParserOptions(owner, options) {
 
 /** @param {any} owner */
 const isInsecure = (owner) =>
-  owner.httpValidation === undefined ? (owner.insecureHTTPParser ?? IS_INSECURE_BY_DEFAULT) : owner.httpValidation === 'insecure';
+  owner.httpValidation === undefined
+    ? (owner.insecureHTTPParser ?? IS_INSECURE_BY_DEFAULT)
+    : owner.httpValidation === 'insecure';
 
 /** @param {any} owner */
 export const isRelaxed = (owner) => isInsecure(owner) || owner.httpValidation === 'relaxed';

@@ -35,9 +35,9 @@ struct Step {
   std::size_t size = 0;
   // A request's place in `Methods`, or a response's status.
   int code = 0;
-  // For a head, its target or reason, then "\nIDNAME\nVALUE" for each field. For an end, the same of
-  // the trailers. For a failure, its name. Valid until the next step.
-  // ID is the name's place in `FieldNames`: five bits, then five more, each added to '@'.
+  // For a head, its target or reason, then "\nIDNAME\nVALUE" for each field. For an end, the same
+  // of the trailers. For a failure, its name. Valid until the next step. ID is the name's place in
+  // `FieldNames`: five bits, then five more, each added to '@'.
   std::string_view text;
 };
 
