@@ -31,8 +31,8 @@ bool HasEvents(const uv_loop_t* uv) {
 }
 
 // Taking each result as it comes slows the pool's thread by half, since the two cores keep passing
-// the locks and the table of descriptors to and fro. So while the pool has plenty to do and the loop
-// has nothing, results are left to gather for a moment.
+// the locks and the table of descriptors to and fro. So while the pool has plenty to do and the
+// loop has nothing, results are left to gather for a moment.
 void LetResultsGather(const uv_loop_t* uv) {
   const std::size_t backlog = ThreadPool::Get().Backlog();
   if (backlog < kDeepBacklog || HasEvents(uv)) return;
