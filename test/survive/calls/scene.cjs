@@ -14,7 +14,7 @@ const ignore = () => {};
 const owned = [];
 
 function dispose(object) {
-  if (object instanceof Promise) attempt(() => object.then(dispose, ignore));
+  attempt(() => object instanceof Promise && object.then(dispose, ignore));
   for (const key of ['destroy', 'close', 'terminate', 'disable', 'unref']) {
     attempt(() => object[key]());
   }
