@@ -11,6 +11,12 @@ import { emitWarning } from 'gyre:process/warnings';
 
 export const MAX_DELAY = 2 ** 31 - 1;
 
+/**
+ * An object that only inherits from a timer would tangle that timer's list.
+ * @param {Timeout} timer
+ */
+const hasOwnPlace = (timer) => Object.hasOwn(timer, 'list');
+
 /** The fields with an underscore are ones that packages read and write on Node's objects. */
 export class Timeout {
   /**
@@ -44,7 +50,7 @@ export class Timeout {
   }
 
   refresh() {
-    if (this._idleTimeout >= 1) arm(this);
+    if (this._idleTimeout >= 1 && hasOwnPlace(this)) arm(this);
     return this;
   }
 
@@ -63,7 +69,7 @@ export class Timeout {
   }
 
   close() {
-    clearTimeout(this);
+    if (hasOwnPlace(this)) clearTimeout(this);
     return this;
   }
 

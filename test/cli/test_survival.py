@@ -76,3 +76,12 @@ class SurvivalTest(GyreTest):
                     setTimeout(() => {{}}, 5).unref()._idleStart = {start};
                 """
                 self.assert_prints(source, "ran\n")
+
+    def test_refreshing_an_object_that_inherits_from_a_timer(self):
+        source = """
+            const [first, second] = [1, 2, 3].map((n) => setTimeout(console.log, 5, n));
+            Object.create(first).refresh();
+            clearTimeout(second);
+            clearTimeout(first);
+        """
+        self.assert_prints(source, "3\n")
