@@ -5,6 +5,14 @@
 
 #include <cstdlib>
 #include <string_view>
+
+// Only V8's heap, which LeakSanitizer does not read, points to the text of a long string.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:gyre::(anonymous namespace)::Finish<char\n";
+}
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}
 #endif
 
 #if __has_feature(thread_sanitizer)

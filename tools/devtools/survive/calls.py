@@ -1,7 +1,6 @@
 """Runs test/survive/calls, an area of the public surface to a process."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from devtools.benchmarks.certificate import make_certificate
 from devtools.paths import ROOT
-from devtools.shell import map_on_all_cores
+from devtools.shell import map_on_all_cores, toolchain_environment
 from devtools.suites.subject import ENVIRONMENT
 from devtools.survive.confinement import can_confine, confined
 
@@ -50,7 +49,7 @@ def environment(folder: Path) -> dict[str, str]:
         "GYRE_CHECK_LEAKS": "1",
         "HOME": str(folder),
         "TMPDIR": str(folder),
-        "PATH": os.environ.get("PATH", os.defpath),
+        "PATH": toolchain_environment()["PATH"],  # For llvm-symbolizer.
     }
 
 
