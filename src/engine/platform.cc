@@ -67,8 +67,6 @@ void InitializeV8(std::span<const std::string> flags) {
   // Flags stay writable for `v8.setFlagsFromString`. Node turns source phase imports on too.
   v8::V8::SetFlagsFromString(
       "--rehash-snapshot --no-freeze-flags-after-init --js-source-phase-imports");
-  // The compile cache is made at the end of a run, and is of no use without the code that ran once.
-  v8::V8::SetFlagsFromString("--no-flush-bytecode");
   // At V8's own threshold, finding the main script would fill a batch and so start threads.
   v8::V8::SetFlagsFromString("--baseline-batch-compilation-threshold=8192");
   // A regular expression's bytecode serves for one short match, which cannot repay optimising it.

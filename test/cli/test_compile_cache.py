@@ -10,6 +10,8 @@ import unittest
 
 from harness import GYRE, TIMEOUT, GyreTest
 
+# Ordinary full collections, in which bytecode ages as it does not in those of `gc()`.
+COLLECT = "for (let i = 0; i < 400; i++) new ArrayBuffer(16 << 20);"
 PADDING = "".join(f"function unused{i}() {{ return {i}; }}\n" for i in range(1000))
 SETTINGS = ("NODE_COMPILE_CACHE", "NODE_DISABLE_COMPILE_CACHE", "XDG_CACHE_HOME", "HOME")
 
@@ -158,6 +160,48 @@ class CompileCacheTest(GyreTest):
         before = pack.read_bytes()
         self.output("main.cjs", str(2 * int.from_bytes(before[8:16], "little") + 150))
         self.assertGreater(len(pack.read_bytes()), len(before))
+
+    def test_code_that_is_compiled_and_dropped_is_let_go(self):
+        source = """
+            const text = (i) => `/*${'x'.repeat(100_000)}*/ ${i}`;
+            const heap = () => (gc(), process.memoryUsage().heapUsed);
+            const before = heap();
+            for (const compile of [Function, eval, vm.runInThisContext]) {
+              for (let i = 0; i < 50; i++) compile(text(i));
+            }
+        """
+        ending = "console.log(heap() - before);"
+        self.assertLess(int(self.output("--expose-gc", "-e", source + COLLECT + ending)), 2 << 20)
+
+    def test_a_run_whose_bytecode_was_dropped_does_no_harm(self):
+        shared = (
+            "class A { #n = 1; get n() { return this.#n; } } console.log(new A().n, Error().stack);"
+        )
+        self.write("other.mjs", PADDING + shared)
+        ending = f"if (process.argv[2]) setImmediate(() => {{ {COLLECT} }});"
+        self.write("main.cjs", f"{PADDING}{shared} require('./other.mjs'); {ending}")
+        expected = self.output()
+        self.assertEqual([self.output("main.cjs", "long"), self.output()], [expected] * 2)
+
+        self.files()[0].unlink()
+        pack = self.fill()
+        size = pack.stat().st_size
+        self.output("main.cjs", "long")
+        self.assertGreaterEqual(pack.stat().st_size, size)
+
+    def test_a_home_that_the_script_removes_stays_removed(self):
+        self.write("main.cjs", PADDING + "require('fs').rmSync('home', { recursive: true });")
+        self.output()
+        self.assertFalse((self.folder / "home").exists())
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a folder away")
+    def test_root_makes_nothing_in_another_users_home(self):
+        home = self.folder / "home"
+        os.chown(home, 1, 1)
+        for mode in (0o755, 0o775):
+            home.chmod(mode)
+            self.output()
+            self.assertEqual([path.parent for path in self.files()], [self.fallback])
 
     def test_it_is_private(self):
         pack = self.fill()

@@ -86,7 +86,7 @@ CompileCache& CompileCache::Of(v8::Isolate* isolate) {
 }
 
 bool CompileCache::Open(const std::string& folder, const std::string& program, bool is_asked_for) {
-  const std::optional<CacheFolder> opened = CacheFolder::Open(folder);
+  const std::optional<CacheFolder> opened = CacheFolder::OpenOrMake(folder);
   if (!opened) return false;
   folder_ = folder;
   pack_name_ = PackName(program);
@@ -170,6 +170,7 @@ void CompileCache::Save(v8::Isolate* isolate) {
       kept_size_ >= kWorthSaving && now > (2 * before) + kTimingNoiseMilliseconds;
   if (unsaved_size_ < kWorthSaving && !renews_all) return;
 
+  // One that was removed meanwhile, as a temporary home is, must not come back.
   const std::optional<CacheFolder> folder = CacheFolder::Open(folder_);
   if (!folder) return;
   const std::uint64_t longest = keeps_code_ ? std::max(now, before) : 0;
@@ -181,10 +182,11 @@ void CompileCache::Save(v8::Isolate* isolate) {
 bool CompileCache::Write(v8::Isolate* isolate, int fd, std::uint64_t run_milliseconds,
                          bool renews_all) {
   PackWriter writer(fd);
-  const auto copy = [&](const PackKey& key) {
+  const auto copy = [&](const PackKey& key, std::size_t least_size = 0) {
     const std::optional<std::string_view> bytes = pack_ ? pack_->Read(key) : std::nullopt;
-    if (bytes) writer.Add(key, *bytes);
-    return bytes.has_value();
+    if (!bytes || bytes->size() < least_size) return false;
+    writer.Add(key, *bytes);
+    return true;
   };
   for (const auto& [slot, item] : items_) {
     if (writer.has_failed()) return false;
@@ -196,6 +198,8 @@ bool CompileCache::Write(v8::Isolate* isolate, int fd, std::uint64_t run_millise
         std::visit([&](const auto& product) { return Serialize(isolate, product); }, item.product));
     // V8 has none to give for asm.js.
     if (!data) continue;
+    // In a long run V8 drops the bytecode that has gone unused, so the old entry may be the fuller.
+    if (item.is_saved && copy(item.key, data->length)) continue;
     writer.Add(item.key, std::string_view(reinterpret_cast<const char*>(data->data), data->length));
   }
   // What this run did not load comes last, so it is the first to be left out.

@@ -35,6 +35,11 @@ std::optional<UniqueFd> OpenPrivate(int folder, const std::string& name, mode_t 
   return fd;
 }
 
+// Root can write anywhere, and a group's right to do so says nothing of root's welcome.
+bool IsShared(const struct stat& folder) {
+  return (folder.st_mode & (geteuid() == 0 ? S_IWOTH : S_IWGRP | S_IWOTH)) != 0;
+}
+
 // Not inside another user's own folder, which is where HOME points under `sudo -E`.
 bool MakeFolder(const std::string& path) {
   const std::size_t slash = path.rfind('/');
@@ -43,7 +48,7 @@ bool MakeFolder(const std::string& path) {
   struct stat status{};
   if (stat(parent.c_str(), &status) != 0) {
     if (errno != ENOENT || !MakeFolder(parent)) return false;
-  } else if (status.st_uid != geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0) {
+  } else if (status.st_uid != geteuid() && !IsShared(status)) {
     return false;
   }
   return mkdir(path.c_str(), S_IRWXU) == 0 || errno == EEXIST;
@@ -53,9 +58,12 @@ bool MakeFolder(const std::string& path) {
 
 std::optional<CacheFolder> CacheFolder::Open(const std::string& path) {
   std::optional<UniqueFd> fd = OpenPrivate(AT_FDCWD, path, S_IFDIR);
-  if (!fd && MakeFolder(path)) fd = OpenPrivate(AT_FDCWD, path, S_IFDIR);
   if (!fd) return std::nullopt;
   return CacheFolder(*std::move(fd));
+}
+
+std::optional<CacheFolder> CacheFolder::OpenOrMake(const std::string& path) {
+  return Open(path).or_else([&] { return MakeFolder(path) ? Open(path) : std::nullopt; });
 }
 
 std::optional<UniqueFd> CacheFolder::Read(const std::string& name) const {

@@ -13,8 +13,9 @@ namespace gyre {
 // renaming of its parents can put another in its place.
 class CacheFolder {
  public:
-  // Makes it if need be. Nothing if it is a link, another user's, or open to others.
+  // Nothing if it is missing, a link, another user's, or open to others.
   static std::optional<CacheFolder> Open(const std::string& path);
+  static std::optional<CacheFolder> OpenOrMake(const std::string& path);
 
   // Nothing unless it is a plain file that is private too.
   [[nodiscard]] std::optional<UniqueFd> Read(const std::string& name) const;

@@ -20,7 +20,7 @@ bool IsDisabled() {
 std::uint32_t UserId() { return geteuid(); }
 
 bool CanUse(const std::string& folder) {
-  return !folder.contains('\0') && CacheFolder::Open(folder).has_value();
+  return !folder.contains('\0') && CacheFolder::OpenOrMake(folder).has_value();
 }
 
 bool Open(v8::Isolate* isolate, const std::string& folder, const std::string& program,
