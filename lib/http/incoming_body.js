@@ -8,8 +8,10 @@ import { Readable } from 'gyre:stream/classes';
 const kState = Symbol('readableState');
 const kStage = Symbol('stage');
 const kHighWaterMark = Symbol('highWaterMark');
-/** The message itself, to an object that inherits from it. */
+/** The message itself, to an object that inherits from it or is a copy of it. */
 const kOwner = Symbol('owner');
+
+const { destroy, push } = Readable.prototype;
 
 const OPEN = 0;
 /** The whole body has arrived, and is empty. */
@@ -53,7 +55,7 @@ export const STATE_PROPERTY = {
   /** @this {any} */
   get() {
     const state = this[kState];
-    return state === null ? makeState(this[kOwner]) : state;
+    return state === null ? (this[kOwner][kState] ?? makeState(this[kOwner])) : state;
   },
   /** @type {(this: any, state: unknown) => void} */
   set(state) {
@@ -77,9 +79,18 @@ export function setUpBody(message, highWaterMark, isSubclass) {
   message._readableState.readingMore = true;
 }
 
+/**
+ * Whether a script has replaced a method that the end of the stream calls.
+ * @param {any} message
+ */
+const isWrapped = (message) => message.push !== push || message.destroy !== destroy;
+
 /** @param {any} message */
 const isUntouched = (message) =>
-  message[kState] === null && message._eventsCount === 0 && !isWatched(message);
+  message[kState] === null &&
+  message._eventsCount === 0 &&
+  !isWatched(message) &&
+  !isWrapped(message);
 
 /** @param {any} message */
 export const wasRead = (message) =>
@@ -93,7 +104,8 @@ export function endBody(message) {
   }
   const state = message._readableState;
   // With no body and no reader, there is nobody to tell in a tick.
-  if (state.flowing === null && state.length === 0 && !message._consuming) state.ended = true;
+  const isUnread = state.flowing === null && state.length === 0 && !message._consuming;
+  if (isUnread && message.push === push) state.ended = true;
   else message.push(null);
 }
 
