@@ -6,9 +6,9 @@ import { EventEmitter } from 'gyre:events/emitter';
 import { buffers } from 'gyre:fs/arguments';
 import * as files from 'gyre:fs/files';
 import * as metadata from 'gyre:fs/metadata';
-import { abortError, promiseOf } from 'gyre:fs/plan';
+import { promiseOf } from 'gyre:fs/plan';
 import * as transfers from 'gyre:fs/transfers';
-import { codedError } from 'gyre:internal/errors';
+import { abortedBy, codedError } from 'gyre:internal/errors';
 import { nextTick } from 'gyre:loop/ticks';
 import { requireBuiltin } from 'gyre:modules/builtin_modules';
 import * as native from 'gyre:native/fs';
@@ -283,7 +283,7 @@ export const isChunks = (data) =>
  */
 async function writeChunks(fd, chunks, options) {
   const { encoding, flushes, signal } = files.toWriteOptions(options, 'w');
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   for await (const chunk of chunks) {
     const isData = typeof chunk === 'string' || ArrayBuffer.isView(chunk);
     const data = isData ? chunk : buffers().Buffer.from(chunk);

@@ -13,8 +13,8 @@ import {
   toPath,
   VIEW_TYPES,
 } from 'gyre:fs/arguments';
-import { abortError, call } from 'gyre:fs/plan';
-import { invalidArgType } from 'gyre:internal/errors';
+import { call } from 'gyre:fs/plan';
+import { abortedBy, invalidArgType } from 'gyre:internal/errors';
 import { requireBoolean, requireInteger } from 'gyre:internal/validate';
 import * as native from 'gyre:native/fs';
 
@@ -119,7 +119,7 @@ function publicFsync(fd, done) {
  */
 function* writeAndFlush(target, write, openPath, signal) {
   // Not `until`, which would lose the descriptor if the signal fired during the job.
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   const fd = typeof target === 'number' ? target : yield openPath(target);
   try {
     yield write(fd);

@@ -3,7 +3,7 @@
 // runs plans, and derives an operation's blocking, callback and promise forms.
 
 import { blame, captureCaller } from 'gyre:fs/caller';
-import { AbortError } from 'gyre:internal/errors';
+import { abortedBy } from 'gyre:internal/errors';
 import { requireFunction } from 'gyre:internal/validate';
 import { nextTick } from 'gyre:loop/ticks';
 
@@ -70,9 +70,6 @@ export function* stepsOf(plan) {
   return plan instanceof Call ? yield plan : yield* plan;
 }
 
-/** @param {AbortSignal} signal */
-export const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });
-
 /**
  * @param {Plan} plan
  * @returns {any}
@@ -102,14 +99,14 @@ export function runNow(plan) {
  * @param {Done} done Given null, or a failure of any value.
  */
 function startCall({ run, args, finish, signal }, origin, done) {
-  if (signal?.aborted) return done(abortError(signal));
+  if (signal?.aborted) return done(abortedBy(signal));
   let held = origin;
   run(...args, (/** @type {any} */ error, /** @type {unknown} */ value) => {
     // A stack keeps the functions on it, and this one will be on the stack of the next call. If it
     // still kept its own caller, a chain of calls could never be collected.
     const caller = held;
     held = undefined;
-    if (signal?.aborted) return done(blame(abortError(signal), caller));
+    if (signal?.aborted) return done(blame(abortedBy(signal), caller));
     if (error !== null) return done(blame(error, caller));
     let result;
     try {

@@ -3,9 +3,8 @@
 import { loadBuiltin } from 'gyre:boot/loader';
 import { EventEmitter } from 'gyre:events/emitter';
 import { encodeName, fromRaw, needsRaw, textOf, toOptions, toPath, toRaw } from 'gyre:fs/arguments';
-import { abortError } from 'gyre:fs/plan';
 import { takeStats } from 'gyre:fs/stats';
-import { codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
+import { abortedBy, codedError, invalidArgType, invalidArgValue } from 'gyre:internal/errors';
 import { isRegExp } from 'gyre:internal/types';
 import {
   requireBoolean,
@@ -265,7 +264,7 @@ export async function* watchEvents(path, options = {}) {
   requireBoolean(persistent, 'options.persistent');
   requireInteger(maxQueue, 'options.maxQueue');
   requireOneOf(overflow, 'options.overflow', ['ignore', 'error']);
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
 
   /** @type {unknown[]} Events, and perhaps an error. */
   const queue = [];
@@ -296,7 +295,7 @@ export async function* watchEvents(path, options = {}) {
           wake = () => resolve(undefined);
         });
     }
-    throw abortError(signal);
+    throw abortedBy(signal);
   } finally {
     watcher.close();
   }

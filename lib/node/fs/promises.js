@@ -4,7 +4,8 @@ import { constants } from 'gyre:fs/constants';
 import { FileHandle, isChunks } from 'gyre:fs/file_handle';
 import * as files from 'gyre:fs/files';
 import { loaderOf, PATH_OPERATIONS } from 'gyre:fs/operations';
-import { abortError, promiseForm, promiseOf } from 'gyre:fs/plan';
+import { promiseForm, promiseOf } from 'gyre:fs/plan';
+import { abortedBy } from 'gyre:internal/errors';
 
 /** @type {Record<string, (...args: any[]) => Promise<any>>} */
 const plain = {};
@@ -48,7 +49,7 @@ const open = async (path, flags, mode) => new FileHandle(await plain.open(path, 
  */
 async function writeChunks(path, chunks, options, defaultFlag) {
   const { flags, mode, signal } = files.toWriteOptions(options, defaultFlag);
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   await using handle = await open(path, flags, mode);
   await handle.writeFile(chunks, options);
 }
