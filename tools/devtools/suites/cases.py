@@ -17,7 +17,8 @@ def run_cases(config: str) -> Tally:
         for path in (ROOT / "test").iterdir()
         if path.is_dir() and path.name not in NOT_CASES
     )
-    run = run_tests([built(config), "--conform", f"--timeout={TIMEOUT_SECONDS}", *folders])
+    command = [built(config), "--conform", f"--timeout={TIMEOUT_SECONDS}"]
+    run = run_tests([*map(str, command), *folders], {"GYRE_CHECK_LEAKS": "1"})
     summary = re.search(r"^(\d+) passed, (\d+) failed\n\Z", run.stdout, re.MULTILINE)
     if summary is None:
         return fail("gyre --conform", run.stdout)
