@@ -3,7 +3,7 @@
 import { Execution, executionAsyncId, hooks, reportDestroyed } from 'gyre:async_hooks/execution';
 import { codedError, invalidArgValue } from 'gyre:internal/errors';
 import { requireBoolean } from 'gyre:internal/validate';
-import { closeBatch, microtaskSource } from 'gyre:loop/microtasks';
+import { closeBatch, whenMicrotasksRun } from 'gyre:loop/microtasks';
 import { mode } from 'gyre:loop/state';
 import { IMMEDIATE, isObserved, TICK } from 'gyre:native/loop';
 import { promiseHooks } from 'gyre:v8/promise_hooks';
@@ -120,7 +120,7 @@ class AsyncHook {
   disable() {
     hooks.enabled = hooks.enabled.filter((hook) => hook !== this.#hook);
     // Not at once: the callback that is running has yet to be seen to end.
-    microtaskSource.then(adjust);
+    whenMicrotasksRun(adjust);
     return this;
   }
 }

@@ -15,6 +15,7 @@ export function prepare(description) {
   Object.assign(launch, description);
   mode.drainsAfterEach = launch.ordering === 'node';
   mode.isObserved = isObserved();
+  mode.exposesGc = 'gc' in globalThis;
   mode.forgetsClearedTimers = getOption('forget-cleared-timers') !== undefined;
   if (mode.isObserved || getOption('virtual-time')) followBlockingWaits();
   Error.stackTraceLimit = Number(getOption('stack-trace-limit') ?? Error.stackTraceLimit);

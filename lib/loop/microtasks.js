@@ -18,9 +18,10 @@ import { handleUncaught } from 'gyre:process/uncaught';
 /** An endless chain moves on to a new batch, so that the spent one can be collected. */
 const LONGEST_BATCH = 512;
 
-export const microtaskSource = Promise.resolve();
+/** With no prototype, so that `then` does not consult a script's `constructor` or species. */
+export const microtaskSource = Object.setPrototypeOf(Promise.resolve(), null);
 /** Bound now, so that a script that replaces `then` does not reach it. */
-const whenMicrotasksRun = Promise.prototype.then.bind(microtaskSource);
+export const whenMicrotasksRun = Promise.prototype.then.bind(microtaskSource);
 
 /** @type {Int32Array} See src/engine/microtask_counts.h. */
 let counts;
@@ -87,6 +88,7 @@ function runBatch(callbacks, context) {
       callback();
     } catch (error) {
       // An exception, not a rejection, and the other microtasks go on (core-throw-in-microtask).
+      setAsyncContext(context);
       handleUncaught(error, undefined);
     }
   }

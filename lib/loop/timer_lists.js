@@ -143,7 +143,7 @@ export function discard(list) {
 
 /** @returns {TimerList | undefined} The list in use that has the earliest key. */
 export function firstList() {
-  if (listsInUse * 4 < heap.length && heap.length > BUCKETS_KEPT) dropSpares();
+  if (buckets.length > BUCKETS_KEPT && listsInUse * 16 < buckets.length) dropSpares();
   while (heap.length > 0) {
     const top = heap[0];
     if (top.order === top.heapOrder) return top;
@@ -156,7 +156,6 @@ export function firstList() {
       sinkFromTop(top);
     }
   }
-  if (buckets.length > BUCKETS_KEPT) dropSpares();
   return undefined;
 }
 

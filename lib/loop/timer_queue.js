@@ -151,8 +151,10 @@ function runByDeadline(lastDeadline) {
 function runListByList(now) {
   let owesDrain = false;
   for (let list = firstList(); list !== undefined && list.due <= now; list = firstList()) {
+    const { order } = list;
     if (owesDrain) drainBetween();
-    runList(list, now);
+    // The drain may have cleared its timers, and then it is spare or serves another delay.
+    if (list.order === order) runList(list, now);
     owesDrain = true;
   }
 }
@@ -197,7 +199,18 @@ function fire(timer) {
     else apply(callback, timer, timer._timerArgs);
   } finally {
     if (mode.isObserved) noteCallbackEnd(timer);
-    if (timer._repeat && timer._idleTimeout >= 1) enqueue(timer, started ?? readClock(timer));
+    if (timer._repeat && timer._idleTimeout >= 1) repeat(timer, started ?? readClock(timer));
     else if (timer.list === null) retire(timer);
   }
+}
+
+/**
+ * Scripts change an interval's period by writing to `_repeat`.
+ * @param {Timeout} timer
+ * @param {number} clock
+ */
+function repeat(timer, clock) {
+  const period = Number(timer._repeat);
+  if (period >= 1) timer._idleTimeout = period;
+  enqueue(timer, clock);
 }

@@ -1,6 +1,7 @@
 import { launch } from 'gyre:boot/launch';
 import { missingFunctions } from 'gyre:internal/errors';
 import { requireString } from 'gyre:internal/validate';
+import { mode } from 'gyre:loop/state';
 import * as metrics from 'gyre:native/metrics';
 import { promiseHooks } from 'gyre:v8/promise_hooks';
 import {
@@ -18,6 +19,7 @@ function setFlag(flag) {
   // V8 would abort before a capture callback ran, and would outgrow the real stack.
   if (name === 'abort-on-uncaught-exception') launch.options.push(name, 'true');
   else if (name !== 'stack-size') metrics.setFlags(flag);
+  if (name === 'expose-gc') mode.exposesGc = true;
 }
 
 export default {
