@@ -21,6 +21,7 @@ void Enter(const Trial& trial) {
     std::perror("gyre: cannot enter the case's folder");
     _exit(kCannotRun);
   }
+  if (const Result<std::string> here = RealPath(".")) setenv("PWD", here->c_str(), 1);
   for (const auto& [name, value] : trial.environment) setenv(name.c_str(), value.c_str(), 1);
   // Also for the processes that the script starts.
   setenv("GYRE_ORDERING", std::string(NameOf(trial.ordering)).c_str(), 1);

@@ -16,7 +16,10 @@ class ConformTest(ConformCase):
         return result.stdout
 
     def test_a_case_runs_in_its_folder_in_the_ordering_of_its_file(self):
-        source = "console.log(process.env.GYRE_ORDERING, process.cwd() === __dirname)"
+        source = """
+            const isInFolder = [process.cwd(), process.env.PWD].every((path) => path === __dirname);
+            console.log(process.env.GYRE_ORDERING, isInFolder);
+        """
         self.case("sub/a", source, "phase true\nexit 0\n", "phase.out")
         self.case("sub/a", source, "node true\nexit 0\n", "node.out")
         self.assert_counts(2, 0)
