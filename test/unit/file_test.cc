@@ -106,7 +106,7 @@ TEST(File, ReportsAReaderThatHasGone) {
 
 TEST(File, ReportsAFullDisk) {
   EXPECT_EQ(WriteFile({"/dev/full"}, std::string_view("a")).error().message,
-            "ENOSPC: no space left on device, write");
+            "ENOSPC: no space left on device, write '/dev/full'");
 }
 
 TEST(File, NamesTheCallAndPathOfAnError) {
