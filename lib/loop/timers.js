@@ -11,11 +11,15 @@ import { emitWarning } from 'gyre:process/warnings';
 
 export const MAX_DELAY = 2 ** 31 - 1;
 
+const { getPrototypeOf } = Object;
+
 /**
- * An object that only inherits from a timer would tangle that timer's list.
- * @param {Timeout} timer
+ * Not `instanceof`: an object that only inherits from a timer would tangle that timer's list.
+ * @param {unknown} value
+ * @returns {value is Timeout}
  */
-const hasOwnPlace = (timer) => Object.hasOwn(timer, 'list');
+const isTimer = (value) =>
+  typeof value === 'object' && value !== null && getPrototypeOf(value) === Timeout.prototype;
 
 /** The fields with an underscore are ones that packages read and write on Node's objects. */
 export class Timeout {
@@ -50,7 +54,7 @@ export class Timeout {
   }
 
   refresh() {
-    if (this._idleTimeout >= 1 && hasOwnPlace(this)) arm(this);
+    if (this._idleTimeout >= 1 && isTimer(this)) arm(this);
     return this;
   }
 
@@ -69,7 +73,7 @@ export class Timeout {
   }
 
   close() {
-    if (hasOwnPlace(this)) clearTimeout(this);
+    clearTimeout(this);
     return this;
   }
 
@@ -154,7 +158,7 @@ export function setInterval(callback, delay, ...args) {
 export function clearTimeout(timerOrId) {
   const isId = typeof timerOrId === 'number' || typeof timerOrId === 'string';
   const timer = isId ? timersById.get(`${timerOrId}`) : timerOrId;
-  if (!(timer instanceof Timeout)) return;
+  if (!isTimer(timer)) return;
   disarm(timer);
   timer._idleTimeout = -1;
   timer._onTimeout = timer._timerArgs = timer.context = undefined;
