@@ -37,7 +37,8 @@ def random_promise(generator, depth):
 
 class TextTest(TraceTest):
     def test_phase_ordering_drains_after_both_timers(self):
-        steps = self.steps(TWO_TIMERS)
+        # On the real clock a slow start would run the timers before the first turn.
+        steps = self.steps(TWO_TIMERS, "--virtual-time")
         first = steps.index("  timers")
         self.assertEqual(
             steps[first:],

@@ -20,11 +20,11 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -58,8 +58,12 @@ int Fault() { return Refuse(Number("FAULT_ERRNO", EIO)); }
 bool IsFaulty(std::string_view call, int fd) {
   if (Setting("FAULT_CALL") != call) return false;
   std::array<char, PATH_MAX> path{};
-  const std::string link = "/proc/self/fd/" + std::to_string(fd);
-  return readlink(link.c_str(), path.data(), path.size() - 1) > 0 &&
+  // Not a string: in a sanitized program its memory would come from one allocator and go to
+  // another.
+  constexpr std::string_view kFolder = "/proc/self/fd/";
+  std::array<char, 32> link{};
+  std::to_chars(std::ranges::copy(kFolder, link.data()).out, &link.back(), fd);
+  return readlink(link.data(), path.data(), path.size() - 1) > 0 &&
          std::string_view(path.data()).contains(Setting("FAULT_PATH"));
 }
 
