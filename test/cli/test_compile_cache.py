@@ -170,8 +170,12 @@ class CompileCacheTest(GyreTest):
               for (let i = 0; i < 50; i++) compile(text(i));
             }
         """
-        ending = "console.log(heap() - before);"
-        self.assertLess(int(self.output("--expose-gc", "-e", source + COLLECT + ending)), 2 << 20)
+        # How many collections a round brings depends on the machine's load.
+        ending = f"""
+            for (let round = 0; round < 10 && heap() - before >= 2 << 20; round++) {{ {COLLECT} }}
+            console.log(heap() - before);
+        """
+        self.assertLess(int(self.output("--expose-gc", "-e", source + ending)), 2 << 20)
 
     def test_a_run_whose_bytecode_was_dropped_does_no_harm(self):
         shared = (

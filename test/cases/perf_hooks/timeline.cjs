@@ -1,6 +1,9 @@
 const { PerformanceObserver, performance, timerify } = require('node:perf_hooks');
 const attempt = require('../events/attempt.cjs');
 
+// Entries are sorted by time, and the function's must come after the fixed times below.
+while (performance.now() < 10);
+
 const names = (entries) => entries.map(({ entryType, name }) => `${entryType} ${name}`);
 new PerformanceObserver((list) => console.log(names(list.getEntries()))).observe({
   entryTypes: ['measure', 'function'],
