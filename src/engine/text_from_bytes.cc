@@ -34,13 +34,22 @@ MaybeString ThrowNoMemory(v8::Isolate* isolate) {
 template <class Resource, class Unit>
 class ExternalText final : public Resource {
  public:
-  explicit ExternalText(OwnedBytes bytes) : bytes_(std::move(bytes)) {}
+  // Unless it is told of the bytes, V8 sees no need to collect a loop's dead strings.
+  ExternalText(v8::Isolate* isolate, OwnedBytes bytes)
+      : isolate_(isolate), bytes_(std::move(bytes)) {
+    isolate_->AdjustAmountOfExternalAllocatedMemory(std::ssize(bytes_));
+  }
+  ExternalText(const ExternalText&) = delete;
+  ExternalText& operator=(const ExternalText&) = delete;
+  ~ExternalText() override { isolate_->AdjustAmountOfExternalAllocatedMemory(-std::ssize(bytes_)); }
+
   [[nodiscard]] const Unit* data() const override {
     return reinterpret_cast<const Unit*>(bytes_.data());
   }
   [[nodiscard]] std::size_t length() const override { return bytes_.size() / sizeof(Unit); }
 
  private:
+  v8::Isolate* isolate_;
   OwnedBytes bytes_;
 };
 
@@ -64,10 +73,10 @@ MaybeString Finish(v8::Isolate* isolate, Scratch& scratch, const Unit* units, st
   // V8 deletes the resource with the string.
   if constexpr (sizeof(Unit) == 1) {
     using Text = ExternalText<v8::String::ExternalOneByteStringResource, char>;
-    return v8::String::NewExternalOneByte(isolate, new Text(std::move(bytes)));
+    return v8::String::NewExternalOneByte(isolate, new Text(isolate, std::move(bytes)));
   } else {
     using Text = ExternalText<v8::String::ExternalStringResource, std::uint16_t>;
-    return v8::String::NewExternalTwoByte(isolate, new Text(std::move(bytes)));
+    return v8::String::NewExternalTwoByte(isolate, new Text(isolate, std::move(bytes)));
   }
 }
 
